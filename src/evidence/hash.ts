@@ -1,0 +1,10 @@
+import { createHash } from "node:crypto";
+
+export function sha256(content: string | Uint8Array): string {
+  return createHash("sha256").update(content).digest("hex");
+}
+
+/** A commit id as the reply text shows it. */
+export function shortId(commit: string): string {
+  return commit.slice(0, 8);
+}

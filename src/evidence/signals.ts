@@ -1,0 +1,11 @@
+/** A score is the sum of the named signals that the receipt shows, so the two cannot disagree. */
+export type Signal = { readonly name: string; readonly points: number };
+
+export function scoreOf(signals: readonly Signal[]): number {
+  return signals.reduce((sum, signal) => sum + signal.points, 0);
+}
+
+/** Orders by code unit: unlike `localeCompare`, the same on every machine. */
+export function compareText(a: string, b: string): number {
+  return a < b ? -1 : a > b ? 1 : 0;
+}

@@ -1,0 +1,107 @@
+/**
+ * A git repository as seen from a workspace. Git runs at the repository's top level, but every path that leaves or
+ * enters git/ is workspace-relative: `toGitPath` and `fromGitPath` convert. When the workspace is a subfolder, files
+ * beside it are `../…`; when the repository is a submodule, its files carry the submodule's folder.
+ */
+import { realpathSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { posix, relative, resolve, sep } from "node:path";
+import { CouldNotLook } from "../evidence/call.js";
+import { WhereforeError } from "../evidence/errors.js";
+import { shown } from "../text/display.js";
+import { ObjectReader } from "./objects.js";
+import { type Environment, Git, GitFailure } from "./run.js";
+
+type Layout = { topLevel: string; gitDir: string; commonDir: string };
+
+export class Repository {
+  readonly git: Git;
+  readonly objects: ObjectReader;
+  readonly topLevel: string;
+  /** This worktree's own folder, with its HEAD and index. */
+  readonly gitDir: string;
+  /** Shared by linked worktrees: objects, refs and config. */
+  readonly commonDir: string;
+  readonly #topInWorkspace: string;
+  readonly #workspaceInTop: string;
+
+  /** The repository that holds `dir`. Throws `CouldNotLook` when there is none, or git may not read it. */
+  static async open(dir: string, workspaceRoot: string, env: Environment): Promise<Repository> {
+    const args = ["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"];
+    const output = await new Git(dir, env).text(args).catch((error: unknown) => {
+      if (!(error instanceof GitFailure)) throw error;
+      const detail = error.stderr.includes("dubious ownership")
+        ? "git does not trust this folder's owner; add it to git's safe.directory"
+        : "this folder is not in a git repository, so it has no history";
+      throw new CouldNotLook("noHistory", detail);
+    });
+    const [topLevel = "", gitDir = "", commonDir = ""] = output
+      .split("\n")
+      .map((path) => realpathSync.native(resolve(dir, path)));
+    // `core.worktree` lets a repository name any folder as its top level.
+    if (relative(topLevel, dir).split(sep)[0] === "..") {
+      throw new CouldNotLook("noHistory", "this folder's git config points at another work tree; unset core.worktree");
+    }
+    return new Repository({ topLevel, gitDir, commonDir }, workspaceRoot, env);
+  }
+
+  private constructor({ topLevel, gitDir, commonDir }: Layout, workspaceRoot: string, env: Environment) {
+    this.git = new Git(topLevel, env);
+    this.objects = new ObjectReader(this.git);
+    this.topLevel = topLevel;
+    this.gitDir = gitDir;
+    this.commonDir = commonDir;
+    this.#topInWorkspace = relative(workspaceRoot, topLevel).replaceAll(sep, "/");
+    this.#workspaceInTop = relative(topLevel, workspaceRoot).replaceAll(sep, "/");
+  }
+
+  /** `.` stands for the workspace's root, and for the top level. */
+  toGitPath(path: string): string {
+    if (!this.#workspaceInTop) return path;
+    if (this.#workspaceInTop.startsWith("..")) return posix.relative(`/${this.#topInWorkspace}`, `/${path}`) || ".";
+    return posix.join(this.#workspaceInTop, path);
+  }
+
+  fromGitPath(gitPath: string): string {
+    if (!this.#workspaceInTop) return gitPath;
+    if (this.#workspaceInTop.startsWith("..")) return posix.join(this.#topInWorkspace, gitPath);
+    return posix.relative(`/${this.#workspaceInTop}`, `/${gitPath}`) || ".";
+  }
+
+  /** The full id of the commit that a caller's ref names. Only such ids are ever passed to other commands. */
+  async resolve(ref: string): Promise<string> {
+    const commit = ref.startsWith("-") || /[\0\n]/.test(ref) ? undefined : await this.#commitId(ref);
+    if (commit) return commit;
+    throw new WhereforeError(
+      "badRef",
+      `There is no commit ${shown(ref)} in this repository`,
+      "give a branch, a tag or a commit id",
+    );
+  }
+
+  /** Undefined before the first commit. */
+  head(): Promise<string | undefined> {
+    return this.#commitId("HEAD");
+  }
+
+  /** The commits at which a shallow clone is cut off. Their objects name parents that are not here. */
+  async shallowCommits(): Promise<Set<string>> {
+    const listed = await readFile(resolve(this.commonDir, "shallow"), "latin1").catch(() => "");
+    return new Set(listed.split("\n").filter(Boolean));
+  }
+
+  close(): void {
+    this.objects.close();
+  }
+
+  async #commitId(ref: string): Promise<string | undefined> {
+    const args = ["rev-parse", "--verify", "--quiet", "--end-of-options", `${ref}^{commit}`];
+    const id = (await this.git.text(args, { expectedCodes: [1, 128] })).trim();
+    return /^[0-9a-f]{40,64}$/.test(id) ? id : undefined;
+  }
+}
+
+/** Files beside a subfolder workspace may be compared to follow a move, but are never quoted or shown. */
+export function isOutsideWorkspace(path: string): boolean {
+  return path === ".." || path.startsWith("../");
+}

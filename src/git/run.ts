@@ -1,0 +1,144 @@
+/**
+ * The one place that starts git. It overrides the settings that would run a program named by the repository, reach
+ * the network or change the output. It knows no particular command.
+ */
+import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
+import { devNull } from "node:os";
+import { dirname } from "node:path";
+import { CouldNotLook } from "../evidence/call.js";
+import { codeOf } from "../evidence/errors.js";
+
+export type Environment = Readonly<Record<string, string | undefined>>;
+export type RunOptions = {
+  signal?: AbortSignal;
+  input?: string;
+  /** Exit codes other than 0 that are an answer, such as 1 from `check-ignore`. */
+  expectedCodes?: readonly number[];
+};
+
+/** Git failed in a way that the caller did not name. */
+export class GitFailure extends Error {
+  readonly stderr: string;
+
+  constructor(command: string | undefined, stderr: string) {
+    super(`git ${command} failed: ${stderr.trim()}`);
+    this.stderr = stderr;
+  }
+}
+
+const NOWHERE = process.platform === "win32" ? "/dev/null" : devNull; // git for Windows maps this name itself
+const SETTINGS = [
+  "core.quotePath=false",
+  // Empty rather than `false`, which git before 2.36 would take for a program's name.
+  "core.fsmonitor=",
+  `core.hooksPath=${NOWHERE}`,
+  "diff.autoRefreshIndex=false",
+  "diff.suppressBlankEmpty=false",
+  "log.showSignature=false",
+  "log.follow=false",
+  "log.mailmap=false",
+  "gc.auto=0",
+];
+const BASE_FLAGS = [
+  "--no-pager",
+  "--no-optional-locks",
+  "--no-replace-objects",
+  ...SETTINGS.flatMap((each) => ["-c", each]),
+];
+
+/** For every command that compares trees or prints a patch. The caller adds `-U` and `-M` or `--no-renames`. */
+export const DIFF_FLAGS: readonly string[] = [
+  "--no-ext-diff",
+  "--no-textconv",
+  "--no-color",
+  "--no-relative",
+  "--src-prefix=a/",
+  "--dst-prefix=b/",
+  "--diff-algorithm=myers",
+  "--indent-heuristic",
+  "--submodule=short",
+  `-O${NOWHERE}`,
+];
+
+/** For every `git log`. The caller adds `--format`. */
+export const LOG_FLAGS: readonly string[] = [
+  "--no-show-signature",
+  "--no-notes",
+  "--no-decorate",
+  "--encoding=UTF-8",
+  "--root",
+];
+
+/** Variables that only say where git and the user's own config are. Others, set by a hook, would redirect us. */
+const KEPT_VARIABLES = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_DIRECTORIES)$/i;
+const ABSENT_OBJECT =
+  /promisor remote|lazy fetching|unable to read|could not read|bad (tree )?object|missing (blob|tree) object|is corrupt/i;
+
+export class Git {
+  readonly #dir: string;
+  readonly #env: Environment;
+
+  constructor(dir: string, env: Environment) {
+    const inherited = Object.entries(env).filter(([name]) => !/^GIT_/i.test(name) || KEPT_VARIABLES.test(name));
+    this.#dir = dir;
+    this.#env = {
+      ...Object.fromEntries(inherited),
+      LC_ALL: "C",
+      GIT_LITERAL_PATHSPECS: "1",
+      GIT_NO_LAZY_FETCH: "1",
+      GIT_ALLOW_PROTOCOL: "none",
+      GIT_TERMINAL_PROMPT: "0",
+    };
+  }
+
+  async text(args: readonly string[], options: RunOptions = {}): Promise<string> {
+    return (await this.bytes(args, options)).toString("utf8");
+  }
+
+  async bytes(args: readonly string[], options: RunOptions = {}): Promise<Buffer> {
+    const chunks: Buffer[] = [];
+    for await (const chunk of this.stream(args, options)) chunks.push(chunk);
+    return Buffer.concat(chunks);
+  }
+
+  /**
+   * Output as it arrives. Leaving the loop ends git. Throws the signal's reason when aborted, and `CouldNotLook`
+   * when git or an object is absent.
+   */
+  async *stream(args: readonly string[], { signal, input, expectedCodes }: RunOptions = {}): AsyncGenerator<Buffer> {
+    signal?.throwIfAborted();
+    const child = this.start(args);
+    const stop = () => child.kill();
+    signal?.addEventListener("abort", stop);
+    let stderr = "";
+    child.stderr.on("data", (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-4000)));
+    const ended = new Promise<number | null | Error>((resolve) => child.on("error", resolve).on("close", resolve));
+    child.stdin.end(input);
+    try {
+      for await (const chunk of child.stdout) yield chunk as Buffer;
+      const outcome = await ended;
+      signal?.throwIfAborted();
+      if (codeOf(outcome) === "ENOENT")
+        throw new CouldNotLook("noHistory", "git is not installed; install it to read history");
+      if (outcome instanceof Error) throw outcome;
+      if (outcome === 0 || expectedCodes?.includes(outcome ?? -1)) return;
+      throw ABSENT_OBJECT.test(stderr) ? missingObject() : new GitFailure(args[0], stderr);
+    } finally {
+      signal?.removeEventListener("abort", stop);
+      stop();
+    }
+  }
+
+  /** For a command that stays open. The caller must listen for `error` and end it. */
+  start(args: readonly string[]): ChildProcessWithoutNullStreams {
+    // Windows looks for a program in the child's folder first, so that folder must not be the repository.
+    const options = { cwd: dirname(process.execPath), env: this.#env, windowsHide: true };
+    const child = spawn("git", ["-C", this.#dir, ...BASE_FLAGS, ...args], options);
+    child.stdin.on("error", () => {}); // git may exit before it reads; its exit code tells why
+    return child;
+  }
+}
+
+export function missingObject(): CouldNotLook {
+  return new CouldNotLook("missingObject", "this clone lacks some git objects (a partial clone?); use a full clone");
+}

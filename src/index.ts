@@ -1,0 +1,1 @@
+export { WhereforeError } from "./evidence/errors.js";

@@ -1,0 +1,29 @@
+/**
+ * A Jupyter notebook as the source of its cells. Jupyter writes one JSON string a source line, so each line keeps
+ * the number that grep and an editor give it, and every other line, outputs included, becomes blank.
+ */
+export function notebookSource(json: string): string {
+  const cells = cellSources(json);
+  if (!cells) return json;
+  const indent = /^([ \t]+)"cell_type":/m.exec(json)?.[1];
+  let inSource = false;
+  const aligned = json.split("\n").map((line) => {
+    const literal = inSource ? /^\s*("[^"\\]*(?:\\.[^"\\]*)*")/.exec(line)?.[1] : undefined;
+    if (literal) return String(JSON.parse(literal)).replace(/\n$/, "");
+    inSource = line === `${indent}"source": [`;
+    return "";
+  });
+  const ink = (lines: string[]) => lines.join("").replaceAll("\n", "");
+  const isAligned = ink(aligned) === ink(cells) && !aligned.some((line) => line.includes("\n"));
+  // A notebook saved in another layout has no such lines: its cells are numbered one after another.
+  return `${(isAligned ? aligned.join("\n") : cells.join("\n\n")).trimEnd()}\n`;
+}
+
+function cellSources(json: string): string[] | undefined {
+  try {
+    const { cells } = JSON.parse(json) as { cells: { source?: string | string[] }[] };
+    return cells.map(({ source = "" }) => [source].flat().join(""));
+  } catch {
+    return undefined;
+  }
+}

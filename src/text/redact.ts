@@ -1,0 +1,72 @@
+/** Masks secrets with `[REDACTED:rule]`, keeping the number of lines. Best effort: it knows shapes, not meanings. */
+import { WhereforeError } from "../evidence/errors.js";
+import type { WorkspaceOptions } from "../evidence/options.js";
+import { LONGEST_PRIVATE_KEY, PRIVATE_KEY_BODY, PRIVATE_KEY_START, SECRET_RULES } from "./secrets.js";
+
+/**
+ * The redacted `text.slice(start, end)`. Pass the whole source and the offsets, never a slice made earlier:
+ * half a key, or the middle of a PEM block, no longer looks like a secret.
+ */
+export type Redactor = (text: string, start?: number, end?: number) => string;
+
+type Secret = { rule: string; start: number; end: number };
+const LONGEST_SECRET = 12_000;
+
+export function createRedactor(setting: NonNullable<WorkspaceOptions["redact"]>): Redactor {
+  if (setting === "off") return (text, start, end) => text.slice(start, end);
+  if (setting === "secrets") return maskSecrets;
+  return (text, start, end) => {
+    const masked = maskSecrets(text, start, end);
+    const own: unknown = setting(masked);
+    if (typeof own === "string" && own.split("\n").length === masked.split("\n").length) return own;
+    throw new WhereforeError(
+      "badSetting",
+      "The redact function changed the number of lines",
+      "return a string with every newline kept",
+    );
+  };
+}
+
+function maskSecrets(text: string, start = 0, end = text.length): string {
+  const secrets = [...privateKeys(text, start, end), ...lineSecrets(text, start, end)].sort(
+    (a, b) => a.start - b.start,
+  );
+  let masked = "";
+  let at = start;
+  for (const secret of secrets) {
+    const from = Math.max(secret.start, at);
+    const to = Math.min(secret.end, end);
+    if (from >= to) continue;
+    masked += text.slice(at, from) + text.slice(from, to).replace(/[^\n]+/g, `[REDACTED:${secret.rule}]`);
+    at = to;
+  }
+  return masked + text.slice(at, end);
+}
+
+function* lineSecrets(text: string, start: number, end: number): Generator<Secret> {
+  const before = text.slice(Math.max(0, start - LONGEST_SECRET), start);
+  const after = text.slice(end, end + LONGEST_SECRET);
+  const from = start - before.length + before.lastIndexOf("\n") + 1;
+  const lines = text.slice(from, end + (after.includes("\n") ? after.indexOf("\n") : after.length));
+  for (const { name, pattern, accepts } of SECRET_RULES) {
+    pattern.lastIndex = 0;
+    for (let match = pattern.exec(lines); match; match = pattern.exec(lines)) {
+      const [first, last] = match.indices?.[1] ?? [match.index, pattern.lastIndex];
+      if (accepts?.(lines.slice(first, last)) !== false) yield { rule: name, start: from + first, end: from + last };
+    }
+  }
+}
+
+function* privateKeys(text: string, start: number, end: number): Generator<Secret> {
+  const from = Math.max(0, start - LONGEST_PRIVATE_KEY);
+  const around = text.slice(from, end + LONGEST_PRIVATE_KEY);
+  if (!around.includes("PRIVATE KEY")) return;
+  for (const header of around.matchAll(PRIVATE_KEY_START)) {
+    const bodyStart = header.index + header[0].length;
+    const rest = around.slice(bodyStart, bodyStart + LONGEST_PRIVATE_KEY);
+    const footer = rest.indexOf("-----END");
+    const body = footer >= 0 ? rest.slice(0, footer) : (/^[\sA-Za-z0-9+/=\\]*/.exec(rest)?.[0] ?? "");
+    if (PRIVATE_KEY_BODY.test(body))
+      yield { rule: "private-key", start: from + bodyStart, end: from + bodyStart + body.length };
+  }
+}

@@ -1,0 +1,71 @@
+/** Reads a file of the working tree. Synchronous, since that is several times faster for many small files. */
+import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
+import { codeOf } from "../evidence/errors.js";
+import { Source } from "../evidence/source.js";
+import { type Decoded, decodeFile, isNotebook } from "../text/decode.js";
+
+export const LARGEST_SEARCHED_BYTES = 2 * 2 ** 20;
+/** Most of a large notebook is its outputs, which are left out. */
+const LARGEST_NOTEBOOK_BYTES = 32 * 2 ** 20;
+
+export type Unread = { unread: "binary" | "tooLarge" | "vanished" | "unreadable" | "notAFile" };
+
+/** `path` must come from `scanFiles` or `resolvePath`, which keep it inside the workspace. */
+export function readDiskText(root: string, path: string): Decoded | Unread {
+  const bytes = readDiskBytes(root, path);
+  return "unread" in bytes ? bytes : (decodeFile(path, bytes) ?? { unread: "binary" });
+}
+
+export function readDiskBytes(root: string, path: string): Buffer | Unread {
+  return withOpenFile(root, path, (file, size) =>
+    size > (isNotebook(path) ? LARGEST_NOTEBOOK_BYTES : LARGEST_SEARCHED_BYTES)
+      ? { unread: "tooLarge" }
+      : readFileSync(file),
+  );
+}
+
+/** A working file, to quote a comment or a doc from. */
+export function workingSource(root: string, path: string, kind: "comment" | "doc"): Source | undefined {
+  const file = readDiskText(root, path);
+  return "unread" in file ? undefined : new Source({ kind, path }, file.text);
+}
+
+/** Never follows a link or waits on a named pipe. */
+export function withOpenFile<T>(
+  root: string,
+  path: string,
+  use: (file: number, size: number) => T | Unread,
+): T | Unread {
+  let file: number | undefined;
+  try {
+    file = openSync(`${root}/${path}`, constants.O_RDONLY | constants.O_NONBLOCK | constants.O_NOFOLLOW);
+    const stats = fstatSync(file);
+    return stats.isFile() ? use(file, stats.size) : { unread: "notAFile" };
+  } catch (error) {
+    const code = codeOf(error);
+    if (code === undefined) throw error;
+    return {
+      unread: code === "ENOENT" || code === "ENOTDIR" ? "vanished" : code === "ELOOP" ? "notAFile" : "unreadable",
+    };
+  } finally {
+    if (file !== undefined) closeSync(file);
+  }
+}
+
+const EXPLANATIONS: Record<Unread["unread"], string> = {
+  binary: "is not text",
+  tooLarge: "is over 2 MiB; read it by range",
+  vanished: "vanished while it was being read",
+  unreadable: "cannot be read; check its permissions",
+  notAFile: "is not a regular file",
+};
+
+/** The detail of a `skippedFile` gap. */
+export function whyUnread(path: string, { unread }: Unread): string {
+  return `${path} ${EXPLANATIONS[unread]}`;
+}
+
+/** The detail of an `uncertainEncoding` gap. */
+export function whyUncertain(path: string, guessedEncoding: string): string {
+  return `${path} was read as ${guessedEncoding}, which is a guess; save it as UTF-8 to be sure`;
+}

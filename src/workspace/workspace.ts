@@ -1,0 +1,89 @@
+/** The folder being read, with its settings, its repository and the indexes that live as long as it is open. */
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { join, posix } from "node:path";
+import { workspaceCacheDir } from "../cache/folder.js";
+import { CouldNotLook } from "../evidence/call.js";
+import { WhereforeError } from "../evidence/errors.js";
+import { Repository } from "../git/repository.js";
+import { shown } from "../text/display.js";
+import { createRedactor, type Redactor } from "../text/redact.js";
+import type { Settings } from "./settings.js";
+
+export class Workspace {
+  /** Absolute, with links resolved. */
+  readonly root: string;
+  readonly settings: Settings;
+  /** May not exist yet, and may be read-only. */
+  readonly cacheDir: string;
+  readonly redact: Redactor;
+  /** A server goes on indexing between calls; a command or a library call leaves no work behind. */
+  readonly isServer: boolean;
+  readonly #closing = new AbortController();
+  readonly #repositories = new Map<string, Promise<Repository>>();
+  readonly #closers: (() => void | Promise<void>)[] = [];
+
+  constructor(dir: string, settings: Settings, { isServer = false } = {}) {
+    this.root = realFolder(dir);
+    this.settings = settings;
+    this.cacheDir = workspaceCacheDir(settings.cacheRoot, this.root);
+    this.redact = createRedactor(settings.redact);
+    this.isServer = isServer;
+  }
+
+  /** Aborts on `close`. Work that outlives a call must stop on it. */
+  get closing(): AbortSignal {
+    return this.#closing.signal;
+  }
+
+  /** The repository that holds `path`, which may be a submodule. Throws `CouldNotLook` when there is none. */
+  repository(path = "."): Promise<Repository> {
+    let folder = path;
+    while (folder !== "." && !existsSync(join(this.root, folder, ".git"))) folder = posix.dirname(folder);
+    let opening = this.#repositories.get(folder);
+    if (!opening) {
+      opening = Repository.open(join(this.root, folder), this.root, this.settings.env);
+      this.#repositories.set(folder, opening);
+      // Absence is not remembered: `git init` may come before the next call.
+      opening.then(
+        (repository) => this.onClose(() => repository.close()),
+        () => this.#repositories.delete(folder),
+      );
+    }
+    return opening;
+  }
+
+  /** For work that needs no history, and so has no gap without it. */
+  repositoryIfAny(path = "."): Promise<Repository | undefined> {
+    return this.repository(path).catch((error: unknown) => {
+      if (error instanceof CouldNotLook) return undefined;
+      throw error;
+    });
+  }
+
+  onClose(closer: () => void | Promise<void>): void {
+    this.#closers.push(closer);
+  }
+
+  async close(): Promise<void> {
+    this.#closing.abort();
+    for (const closer of this.#closers.splice(0).reverse()) await closer();
+  }
+}
+
+/** Makes one value for each workspace or repository, on first use, so that a layer can keep state that `Workspace` need not know. */
+export function oncePer<Owner extends object, Value>(create: (owner: Owner) => Value): (owner: Owner) => Value {
+  const values = new WeakMap<Owner, Value>();
+  return (owner) => {
+    if (!values.has(owner)) values.set(owner, create(owner));
+    return values.get(owner) as Value;
+  };
+}
+
+function realFolder(dir: string): string {
+  try {
+    if (dir !== "" && statSync(dir).isDirectory()) return realpathSync.native(dir);
+  } catch {
+    // Absent, unreadable or not a path at all: the remedy is the same.
+  }
+  throw new WhereforeError("noWorkspace", `The workspace ${shown(dir)} is not a folder`, "name an existing folder");
+}
