@@ -1,0 +1,138 @@
+/** Finds an embedding model's files: in the user's folder, in the cache, or by a download from Hugging Face. */
+import { randomUUID } from "node:crypto";
+import { createWriteStream, existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { pipeline } from "node:stream/promises";
+import { type Call, CouldNotLook } from "../evidence/call.js";
+import { codeOf, WhereforeError } from "../evidence/errors.js";
+import { shown } from "../text/display.js";
+import type { Workspace } from "../workspace/workspace.js";
+
+export type ModelFolder = {
+  /** As the user gave it. */
+  name: string;
+  dir: string;
+  format: Layout["format"];
+  /** Relative to `dir`. */
+  weights: string;
+  /** Removes a damaged download. False for the user's own folder, which is left alone. */
+  discard(): boolean;
+};
+
+type Layout = { format: "static" | "onnx"; weights: string; beside: readonly string[] };
+
+const ONNX_SETTINGS = ["tokenizer.json", "tokenizer_config.json", "config.json"];
+/** In order of preference. */
+const LAYOUTS: readonly Layout[] = [
+  { format: "static", weights: "model.safetensors", beside: ["tokenizer.json"] },
+  { format: "onnx", weights: "onnx/model_quantized.onnx", beside: ONNX_SETTINGS },
+  { format: "onnx", weights: "onnx/model.onnx", beside: ONNX_SETTINGS },
+];
+const HUB_NAME = /^\w[\w.-]*\/\w[\w.-]*$/;
+const LONGEST_SILENCE_MS = 30_000;
+
+/** Throws `CouldNotLook` if the model is not here and cannot be fetched. */
+export async function modelFolder(name: string, workspace: Workspace, call: Call): Promise<ModelFolder> {
+  if (isFolder(name)) return ownFolder(name);
+  if (!HUB_NAME.test(name)) {
+    const message = `The embedder ${shown(name)} is neither a folder nor a model's name`;
+    throw new WhereforeError("badSetting", message, "give a folder, or OWNER/NAME as on Hugging Face");
+  }
+  const dir = join(workspace.settings.cacheRoot, "models", name.replace("/", "+"));
+  const { format, weights } = layoutIn(dir) ?? (await download(name, dir, workspace, call));
+  return { name, dir, format, weights, discard: () => remove(dir) };
+}
+
+function ownFolder(name: string): ModelFolder {
+  const layout = layoutIn(name);
+  if (layout) return { name, dir: resolve(name), format: layout.format, weights: layout.weights, discard: () => false };
+  const hint = "give a folder with tokenizer.json, and model.safetensors or onnx/model.onnx";
+  throw new WhereforeError("badSetting", `The folder ${shown(name)} holds no embedding model`, hint);
+}
+
+function layoutIn(dir: string): Layout | undefined {
+  return LAYOUTS.find(({ weights, beside }) => [weights, ...beside].every((file) => existsSync(join(dir, file))));
+}
+
+/** Each file appears whole or not at all, so two processes may fetch at once, and either may be killed. */
+async function download(name: string, dir: string, workspace: Workspace, call: Call): Promise<Layout> {
+  const { offline, env, embedder } = workspace.settings;
+  const command = `wherefore index --semantic${embedder ? ` --embedder ${name}` : ""}`;
+  const absent = (cause: string) =>
+    new CouldNotLook(
+      "unavailable",
+      `the embedding model ${name} is not here (${cause}), so only words were matched; ` +
+        `run \`${command}\` online, or give --embedder a folder`,
+    );
+  if (offline) throw absent("offline");
+  const hub = (env.HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
+  const save = (file: string) =>
+    saveFile(`${hub}/${name}/resolve/main/${file}`, join(dir, file), workspace.closing, (done, total) =>
+      call.progress(`Fetching ${name}`, done, total),
+    ).catch((error: unknown) => {
+      throw absent(error instanceof Refusal ? error.message : (codeOf(error) ?? "the download failed"));
+    });
+  for (const layout of LAYOUTS) {
+    if (!(await save(layout.weights))) continue;
+    for (const file of layout.beside) if (!(await save(file))) throw absent(`it has no ${file}`);
+    return layout;
+  }
+  throw absent("the hub has no such model");
+}
+
+class Refusal extends Error {}
+
+/** False if the hub has no such file. */
+async function saveFile(
+  url: string,
+  path: string,
+  closing: AbortSignal,
+  onProgress: (bytes: number, totalBytes?: number) => void,
+): Promise<boolean> {
+  if (existsSync(path)) return true;
+  const temporary = `${path}.${randomUUID()}.tmp`;
+  const controller = new AbortController();
+  const stop = () => controller.abort();
+  const silence = setTimeout(stop, LONGEST_SILENCE_MS);
+  closing.addEventListener("abort", stop);
+  try {
+    closing.throwIfAborted();
+    const { status, body, headers } = await fetch(url, { signal: controller.signal });
+    if (status === 404) return false;
+    if (status !== 200 || !body) throw new Refusal(`the hub answered ${status}`);
+    const totalBytes = headers.has("content-encoding") ? undefined : Number(headers.get("content-length")) || undefined;
+    mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
+    await pipeline(async function* () {
+      let bytes = 0;
+      for await (const chunk of body as AsyncIterable<Uint8Array>) {
+        silence.refresh();
+        onProgress((bytes += chunk.length), totalBytes);
+        yield chunk;
+      }
+    }, createWriteStream(temporary));
+    renameSync(temporary, path);
+    return true;
+  } finally {
+    clearTimeout(silence);
+    closing.removeEventListener("abort", stop);
+    stop();
+    remove(temporary);
+  }
+}
+
+function isFolder(path: string): boolean {
+  try {
+    return statSync(path).isDirectory();
+  } catch {
+    return false;
+  }
+}
+
+function remove(path: string): boolean {
+  try {
+    rmSync(path, { recursive: true, force: true });
+    return true;
+  } catch {
+    return false;
+  }
+}

@@ -1,0 +1,68 @@
+/**
+ * Turns texts into vectors with a local model, for `--semantic`. It knows nothing of what is being ranked.
+ * A static model needs only a tokenizer; an ONNX model needs a runtime that a plain install does not bring.
+ */
+import { type Call, CouldNotLook } from "../evidence/call.js";
+import { messageOf } from "../evidence/errors.js";
+import { abridged } from "../text/display.js";
+import { oncePer, type Workspace } from "../workspace/workspace.js";
+import { type ModelFolder, modelFolder } from "./embedder-files.js";
+import { loadOnnxModel } from "./embedder-onnx.js";
+import { loadStaticModel } from "./embedder-static.js";
+
+export type Embedder = {
+  /** Equal ids give equal vectors, on any machine. Hex digits only. */
+  readonly id: string;
+  readonly dimensions: number;
+  /** One vector a text, of length 1, or all zeros for a text with no words. Throws `CouldNotLook` at the deadline. */
+  embed(texts: readonly string[], call: Call): Promise<Float32Array[]>;
+};
+
+const DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2";
+
+const stateOf = oncePer((): { loading?: Promise<Embedder> } => ({}));
+
+/** Undefined without `--semantic`, and undefined with a gap when the model cannot be had. */
+export async function embedderOf(workspace: Workspace, call: Call): Promise<Embedder | undefined> {
+  if (!workspace.settings.semantic) return undefined;
+  const state = stateOf(workspace);
+  // A failure is not remembered: the model may be there by the next call.
+  state.loading ??= load(workspace, call).catch((error: unknown) => {
+    state.loading = undefined;
+    throw error;
+  });
+  const { loading } = state;
+  return call.attempt(() => unlessAborted(loading, call.signal));
+}
+
+/** The cosine of two vectors from one embedder: about 0 for unrelated texts, and 1 for the same text. */
+export function similarity(a: Float32Array, b: Float32Array): number {
+  let sum = 0;
+  for (let i = 0; i < a.length; i++) sum += (a[i] as number) * (b[i] as number);
+  return sum;
+}
+
+async function load(workspace: Workspace, call: Call): Promise<Embedder> {
+  const folder = await modelFolder(workspace.settings.embedder ?? DEFAULT_MODEL, workspace, call);
+  try {
+    return await (folder.format === "static" ? loadStaticModel(folder) : loadOnnxModel(folder));
+  } catch (error) {
+    throw error instanceof CouldNotLook ? error : unreadable(folder, error);
+  }
+}
+
+function unreadable(folder: ModelFolder, error: unknown): CouldNotLook {
+  const remedy = folder.discard() ? "ask again to fetch it anew" : "give --embedder a Model2Vec or ONNX model";
+  const cause = abridged(messageOf(error), 80);
+  return new CouldNotLook("unavailable", `the embedding model ${folder.name} cannot be read (${cause}); ${remedy}`);
+}
+
+/** A download outlives the call that began it, so that a server has the model for a later call. */
+function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
+}
