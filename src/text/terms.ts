@@ -4,7 +4,7 @@ import { stemmer } from "stemmer";
 const WORD = /[\p{L}\p{N}\p{M}_$]+/gu;
 const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}ー]+/gu;
 const PART = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+|\p{L}+/gu;
-const LONGEST_WORD = 100;
+export const LONGEST_WORD = 100;
 
 /** The terms of a text, in order and with repeats. */
 export function termsOf(text: string): string[] {

@@ -1,0 +1,124 @@
+/** Reads files and inverts them into one segment. Runs on the main thread and in workers alike. */
+import { readDiskText } from "../../workspace/disk.js";
+import type { ScannedFile } from "../../workspace/scan.js";
+import { type Field, fieldsOf, NAME_FIELDS, TEXT_FIELDS } from "./fields.js";
+import { bucketOf, IntList } from "./hashing.js";
+import { FIELDS, packSegment, type SegmentFile, type SegmentTables } from "./segment.js";
+import { Vocabulary } from "./vocabulary.js";
+
+export class SegmentBuilder {
+  readonly #root: string;
+  readonly #files: SegmentFile[] = [];
+  readonly #vocabulary = new Vocabulary();
+  /** Term id and count, for every field of every file in turn. */
+  readonly #pairs = new IntList();
+  /** Where each of those fields ends in `#pairs`. */
+  readonly #ends = new IntList();
+
+  constructor(root: string) {
+    this.#root = root;
+  }
+
+  add({ path, size, stamp }: ScannedFile): void {
+    const read = readDiskText(this.#root, path);
+    if ("unread" in read) {
+      this.#files.push({ path, size, stamp, unread: read.unread });
+      FIELDS.forEach(() => this.#endField());
+      return;
+    }
+    const { texts, names, numbers } = fieldsOf(path, read.text);
+    const lengths = {} as Record<Field, number>;
+    for (const field of TEXT_FIELDS) {
+      this.#vocabulary.countText(texts[field]);
+      lengths[field] = this.#endField();
+    }
+    for (const field of NAME_FIELDS) {
+      for (const name of names[field]) this.#vocabulary.countTerm(name);
+      lengths[field] = this.#endField();
+    }
+    this.#files.push({ path, size, stamp, lengths, numbers, guessedEncoding: read.guessedEncoding });
+  }
+
+  finish(): Uint8Array<ArrayBuffer> {
+    return packSegment(this.#files, invert(this.#vocabulary, this.#pairs.items, this.#ends));
+  }
+
+  #endField(): number {
+    const length = this.#vocabulary.drainInto(this.#pairs);
+    this.#ends.push(this.#pairs.length);
+    return length;
+  }
+}
+
+/** Two counting sorts: terms by bucket, then postings by term. */
+function invert(vocabulary: Vocabulary, pairs: Int32Array, ends: IntList): SegmentTables {
+  const { buckets, order } = bucketTerms(vocabulary);
+  const cursors = postingSizes(vocabulary.size, pairs, ends);
+  const hashes = new Int32Array(order.length * 2);
+  const starts = new Int32Array(order.length + 1);
+  const lanes = vocabulary.hashes.items;
+  for (let i = 0; i < order.length; i++) {
+    const term = order[i]!;
+    hashes[i * 2] = lanes[term * 2]!;
+    hashes[i * 2 + 1] = lanes[term * 2 + 1]!;
+    starts[i + 1] = starts[i]! + cursors[term * 2]!;
+    cursors[term * 2] = starts[i]!;
+    cursors[term * 2 + 1] = 0;
+  }
+  const postings = new Uint8Array(starts[order.length]!);
+  writePostings(postings, cursors, pairs, ends);
+  return { buckets, hashes, starts, postings };
+}
+
+const TERMS_PER_BUCKET = 4;
+
+function bucketTerms({ size, hashes: { items: lanes } }: Vocabulary): { buckets: Int32Array; order: Int32Array } {
+  const bits = Math.max(1, Math.ceil(Math.log2(size / TERMS_PER_BUCKET)));
+  const buckets = new Int32Array(2 ** bits + 1);
+  for (let term = 1; term < size; term++) buckets[bucketOf(lanes[term * 2]!, lanes[term * 2 + 1]!, bits)]!++;
+  for (let bucket = 1; bucket < buckets.length; bucket++) buckets[bucket]! += buckets[bucket - 1]!;
+  const order = new Int32Array(size - 1);
+  for (let term = 1; term < size; term++) {
+    order[--buckets[bucketOf(lanes[term * 2]!, lanes[term * 2 + 1]!, bits)]!] = term;
+  }
+  return { buckets, order };
+}
+
+/** For each term: the bytes that its postings take, then its last place. */
+function postingSizes(terms: number, pairs: Int32Array, ends: IntList): Int32Array {
+  const sizes = new Int32Array(terms * 2);
+  for (let place = 0, at = 0; place < ends.length; place++) {
+    for (const end = ends.items[place]!; at < end; at += 2) {
+      const slot = pairs[at]! * 2;
+      const count = pairs[at + 1]!;
+      sizes[slot]! += varintSize((place - sizes[slot + 1]!) * 2) + (count > 1 ? varintSize(count) : 0);
+      sizes[slot + 1] = place;
+    }
+  }
+  return sizes;
+}
+
+/** `cursors` holds, for each term, where its next posting goes, then its last place. */
+function writePostings(postings: Uint8Array, cursors: Int32Array, pairs: Int32Array, ends: IntList): void {
+  for (let place = 0, at = 0; place < ends.length; place++) {
+    for (const end = ends.items[place]!; at < end; at += 2) {
+      const slot = pairs[at]! * 2;
+      const count = pairs[at + 1]!;
+      const next = writeVarint(postings, cursors[slot]!, (place - cursors[slot + 1]!) * 2 + (count > 1 ? 1 : 0));
+      cursors[slot] = count > 1 ? writeVarint(postings, next, count) : next;
+      cursors[slot + 1] = place;
+    }
+  }
+}
+
+function varintSize(value: number): number {
+  return value < 0x80 ? 1 : 1 + varintSize(value >> 7);
+}
+
+function writeVarint(bytes: Uint8Array, start: number, value: number): number {
+  let at = start;
+  let rest = value;
+  for (; rest >= 0x80; rest >>= 7) bytes[at++] = rest | 0x80;
+  bytes[at] = rest;
+  return at + 1;
+}

@@ -1,0 +1,105 @@
+/**
+ * A segment: the inverted index of some files as they once were. It never changes, and it lives in one block of bytes,
+ * so that it is saved, loaded and passed between threads as it is.
+ */
+import type { Unread } from "../../workspace/disk.js";
+import type { ScannedFile } from "../../workspace/scan.js";
+import { type Field, type FileNumbers, NAME_FIELDS, TEXT_FIELDS } from "./fields.js";
+import { bucketOf, type IntList } from "./hashing.js";
+
+export const FIELDS: readonly Field[] = [...TEXT_FIELDS, ...NAME_FIELDS];
+
+/** The same object in every `CodeIndex` for as long as the file is unchanged. */
+export type IndexedFile = ScannedFile & {
+  /** How many terms each field has, with repeats. */
+  readonly lengths: Readonly<Record<Field, number>>;
+  readonly numbers: Readonly<FileNumbers>;
+  readonly guessedEncoding?: string;
+};
+export type SegmentFile = IndexedFile | (ScannedFile & Unread);
+
+export type SegmentTables = {
+  /** Where each bucket's terms start, and the last one's end. There are `2 ** n` buckets. */
+  buckets: Int32Array;
+  /** Two lanes for each term, in bucket order. */
+  hashes: Int32Array;
+  /** Where each term's postings start, and the last one's end. */
+  starts: Int32Array;
+  /**
+   * Varints. A posting's place is `file * FIELDS.length + field`. It is written as twice the step from the place
+   * before, plus one if a count follows; with none, the count is 1.
+   */
+  postings: Uint8Array;
+};
+
+export class Segment {
+  readonly bytes: Uint8Array;
+  readonly files: readonly SegmentFile[];
+  readonly #tables: SegmentTables;
+  readonly #bucketBits: number;
+
+  /** `bytes` must come from `packSegment`, and start at a multiple of 4 in their buffer. */
+  constructor(bytes: Uint8Array) {
+    const { buffer, byteOffset } = bytes;
+    const sizes = new Int32Array(buffer, byteOffset, SECTIONS);
+    let at = byteOffset + sizes.byteLength;
+    const next = (section: number) => (at += sizes[section]!) - sizes[section]!;
+    const integers = (section: number) => new Int32Array(buffer, next(section), sizes[section]! / 4);
+    const octets = (section: number) => Buffer.from(buffer, next(section), sizes[section]);
+    this.bytes = bytes;
+    this.#tables = { buckets: integers(0), hashes: integers(1), starts: integers(2), postings: octets(3) };
+    this.#bucketBits = Math.log2(this.#tables.buckets.length - 1);
+    this.files = JSON.parse(octets(4).toString()) as SegmentFile[];
+  }
+
+  /** Appends the files that have the term in the field. `numbers` renumbers them; those it gives as -1 are left out. */
+  collect(hash: [number, number], field: number, numbers: Int32Array, files: IntList, counts: IntList): void {
+    const term = this.#find(hash[0], hash[1]);
+    if (term < 0) return;
+    const { starts, postings } = this.#tables;
+    const end = starts[term + 1]!;
+    let at = starts[term]!;
+    const readVarint = () => {
+      let value = 0;
+      for (let shift = 0; ; shift += 7) {
+        const byte = postings[at++]!;
+        value |= (byte & 0x7f) << shift;
+        if (byte < 0x80) return value;
+      }
+    };
+    for (let place = 0; at < end; ) {
+      const step = readVarint();
+      const count = step & 1 ? readVarint() : 1;
+      place += step >> 1;
+      if (place % FIELDS.length !== field) continue;
+      const number = numbers[(place - field) / FIELDS.length]!;
+      if (number < 0) continue;
+      files.push(number);
+      counts.push(count);
+    }
+  }
+
+  #find(high: number, low: number): number {
+    const { buckets, hashes } = this.#tables;
+    const bucket = bucketOf(high, low, this.#bucketBits);
+    for (let term = buckets[bucket]!; term < buckets[bucket + 1]!; term++) {
+      if (hashes[term * 2] === high && hashes[term * 2 + 1] === low) return term;
+    }
+    return -1;
+  }
+}
+
+const SECTIONS = 5;
+
+/** The size in bytes of each section, then the sections. */
+export function packSegment(files: readonly SegmentFile[], tables: SegmentTables): Uint8Array<ArrayBuffer> {
+  const sections = [tables.buckets, tables.hashes, tables.starts, tables.postings, Buffer.from(JSON.stringify(files))];
+  const parts = [Int32Array.from(sections, (section) => section.byteLength), ...sections];
+  const bytes = new Uint8Array(parts.reduce((sum, part) => sum + part.byteLength, 0));
+  let at = 0;
+  for (const part of parts) {
+    bytes.set(new Uint8Array(part.buffer, part.byteOffset, part.byteLength), at);
+    at += part.byteLength;
+  }
+  return bytes;
+}

@@ -1,0 +1,109 @@
+/**
+ * The index as a query sees it: the workspace at one moment, whichever segments hold its files. Nothing here depends
+ * on how the files are spread over segments, so an overlaid index answers exactly as a fresh one does.
+ */
+import type { Call } from "../../evidence/call.js";
+import { termsOfWord, wordsOf } from "../../text/terms.js";
+import { whyUncertain, whyUnread } from "../../workspace/disk.js";
+import type { Scan } from "../../workspace/scan.js";
+import type { Field } from "./fields.js";
+import { hashOf, IntList } from "./hashing.js";
+import { FIELDS, type IndexedFile, type Segment } from "./segment.js";
+
+/** Positions in `CodeIndex.files`, ascending, and how often each file has the term. */
+export type Postings = { readonly files: Int32Array; readonly counts: Int32Array };
+/** Where a file of the scan is indexed. */
+export type Holding = { readonly segment: Segment; readonly position: number };
+
+export class CodeIndex {
+  /** The text files, in path order. A position in this list is a file's number. */
+  readonly files: readonly IndexedFile[];
+  readonly averageLengths: Readonly<Record<Field, number>>;
+  /** The paths that the deadline left unindexed. */
+  readonly unindexed: readonly string[];
+  readonly #flaws: { path: string; kind: "skippedFile" | "uncertainEncoding"; detail: string }[];
+  readonly #numbers = new Map<Segment, Int32Array>();
+
+  /** `holdings` runs parallel to `scan.files`. */
+  constructor(scan: Scan, holdings: readonly (Holding | undefined)[]) {
+    const files: IndexedFile[] = [];
+    const unindexed: string[] = [];
+    this.#flaws = scan.skipped.map((skipped) => ({ ...skipped, kind: "skippedFile" }));
+    scan.files.forEach(({ path }, i) => {
+      const holding = holdings[i];
+      if (!holding) return void unindexed.push(path);
+      const file = holding.segment.files[holding.position]!;
+      if ("unread" in file) {
+        if (file.unread !== "binary") this.#flaws.push({ path, kind: "skippedFile", detail: whyUnread(path, file) });
+        return;
+      }
+      if (file.guessedEncoding) {
+        this.#flaws.push({ path, kind: "uncertainEncoding", detail: whyUncertain(path, file.guessedEncoding) });
+      }
+      this.#numbersIn(holding.segment)[holding.position] = files.push(file) - 1;
+    });
+    this.files = files;
+    this.unindexed = unindexed;
+    this.averageLengths = averageLengthsOf(files);
+  }
+
+  /** The length of `files` is the term's document frequency. */
+  postings(field: Field, term: string): Postings {
+    const hash = hashOf(term);
+    foundFiles.length = foundCounts.length = 0;
+    for (const [segment, numbers] of this.#numbers) {
+      segment.collect(hash, FIELDS.indexOf(field), numbers, foundFiles, foundCounts);
+    }
+    const files = foundFiles.items.slice(0, foundFiles.length);
+    const counts = foundCounts.items.slice(0, foundFiles.length);
+    return this.#numbers.size > 1 ? inFileOrder(files, counts) : { files, counts };
+  }
+
+  /** The files that may hold each identifier in `name`. Case and inflection are ignored, so read them to be sure. */
+  filesMentioning(name: string): IndexedFile[] {
+    const terms = wordsOf(name).flatMap(termsOfWord);
+    const lists = terms.map((term) => this.postings("body", term).files).sort((a, b) => a.length - b.length);
+    let numbers = lists[0] ?? Int32Array.from(this.files.keys());
+    for (const list of lists.slice(1)) numbers = intersection(numbers, list);
+    return Array.from(numbers, (number) => this.files[number]!);
+  }
+
+  /** Names the files in a query's scope that were skipped, or decoded by a guess. */
+  addGaps(call: Call, isInScope: (path: string) => boolean = () => true): void {
+    for (const { path, kind, detail } of this.#flaws) if (isInScope(path)) call.addGap(kind, detail);
+  }
+
+  #numbersIn(segment: Segment): Int32Array {
+    let numbers = this.#numbers.get(segment);
+    if (!numbers) this.#numbers.set(segment, (numbers = new Int32Array(segment.files.length).fill(-1)));
+    return numbers;
+  }
+}
+
+const foundFiles = new IntList();
+const foundCounts = new IntList();
+
+function averageLengthsOf(files: readonly IndexedFile[]): Record<Field, number> {
+  const averageOf = (field: Field) => files.reduce((sum, file) => sum + file.lengths[field], 0) / (files.length || 1);
+  return Object.fromEntries(FIELDS.map((field) => [field, averageOf(field)])) as Record<Field, number>;
+}
+
+function inFileOrder(files: Int32Array, counts: Int32Array): Postings {
+  if (files.every((file, i) => i === 0 || files[i - 1]! < file)) return { files, counts };
+  const packed = new Float64Array(files.length);
+  for (let i = 0; i < files.length; i++) packed[i] = files[i]! * 2 ** 32 + counts[i]!;
+  packed.sort();
+  for (let i = 0; i < files.length; i++) {
+    files[i] = packed[i]! / 2 ** 32;
+    counts[i] = packed[i]! >>> 0;
+  }
+  return { files, counts };
+}
+
+function intersection(few: Int32Array, many: Int32Array): Int32Array {
+  let at = 0;
+  return few.filter((number) => {
+    while (at < many.length && many[at]! < number) at++;
+    return many[at] === number;
+  });
+}
