@@ -1,0 +1,93 @@
+/** From judged passages to a verdict: which to give as reasons, the status, and the facts behind the confidence. */
+import type { Gap } from "../../evidence/results.js";
+import type { Verdict } from "../verdict.js";
+import { bestFirst, isReason, type Judged } from "./judge.js";
+import { REASON_POINTS } from "./reason.js";
+import { ABOUT_POINTS, subjectTermsOf } from "./topic.js";
+
+/** What the caller found out besides passages. */
+export type Findings = Pick<Verdict, "origin" | "lineage" | "leads" | "stillLive" | "searched"> & {
+  gaps: readonly Gap[];
+};
+
+const MOST_EVIDENCE = 3;
+const MOST_REJECTED = 50;
+
+export function conclude(judged: readonly Judged[], { gaps, ...findings }: Findings): Verdict {
+  const ranked = judged.toSorted(bestFirst);
+  const reasons = chooseReasons(ranked);
+  const evidence = chooseEvidence(ranked, reasons);
+  const rejected = ranked
+    .filter((passage) => !reasons.includes(passage) && !evidence.includes(passage))
+    .slice(0, MOST_REJECTED)
+    .map((passage) => ({ ...passage, reason: whyRejected(passage) }));
+  const hasLead = findings.origin !== null || findings.leads.length + evidence.length + gaps.length > 0;
+  const status = reasons.length > 0 ? "recovered" : hasLead ? "partial" : "not_recoverable";
+  return { ...findings, status, reasons, evidence, rejected, ...confidenceIn(reasons, ranked, gaps) };
+}
+
+const MOST_REASONS = 3;
+/** A further reason must bring this share of words that the earlier ones lack. */
+const NEW_WORDS_SHARE = 0.5;
+
+/** The passages that state a reason for the code, best first. A second or third must add something. */
+export function chooseReasons(judged: readonly Judged[]): Judged[] {
+  return withoutRepeats(judged.filter(isReason).sort(bestFirst), []).slice(0, MOST_REASONS);
+}
+
+/** With a reason in hand, context would only cost tokens. Without one, the reader gets each source's best passage. */
+function chooseEvidence(ranked: readonly Judged[], reasons: readonly Judged[]): Judged[] {
+  if (reasons.length > 0) return [];
+  const near = ranked.filter(({ aboutPoints }) => aboutPoints >= ABOUT_POINTS / 2);
+  const bestOfEach = near.filter(
+    (passage) => passage === near.find(({ quote }) => quote.source === passage.quote.source),
+  );
+  return withoutRepeats(bestOfEach, reasons).slice(0, MOST_EVIDENCE);
+}
+
+function withoutRepeats(passages: readonly Judged[], shown: readonly Judged[]): Judged[] {
+  const said = new Set(shown.flatMap(({ quote }) => subjectTermsOf(quote.text)));
+  return passages.filter(({ quote }) => {
+    const terms = subjectTermsOf(quote.text);
+    if (terms.filter((term) => !said.has(term)).length < terms.length * NEW_WORDS_SHARE) return false;
+    for (const term of terms) said.add(term);
+    return true;
+  });
+}
+
+function whyRejected(passage: Judged): string {
+  if (isReason(passage)) return "adds nothing to the reasons given";
+  return passage.reasonPoints < REASON_POINTS ? "states no reason" : "not clearly about this code";
+}
+
+/** Points over a threshold that put a judgement beyond doubt. */
+const CLEAR_MARGIN = 0.3;
+
+function confidenceIn(
+  [best, ...others]: readonly Judged[],
+  ranked: readonly Judged[],
+  gaps: readonly Gap[],
+): Pick<Verdict, "confidence" | "confidenceFacts"> {
+  if (!best) {
+    const hasStray = ranked.some(({ reasonPoints }) => reasonPoints >= REASON_POINTS);
+    const fact = hasStray ? "the reasons found are not clearly about this code" : "no source read states a reason";
+    return { confidence: "none", confidenceFacts: [fact] };
+  }
+  const has = (name: string) => best.signals.some((signal) => signal.name === name);
+  const isExplicit = best.reasonPoints >= REASON_POINTS + CLEAR_MARGIN;
+  const isClose = best.aboutPoints >= ABOUT_POINTS + CLEAR_MARGIN;
+  const isCutShort = gaps.some(({ kind }) => kind === "shallowClone" || kind === "timeout" || kind === "missingObject");
+  const facts = [
+    `stated by ${best.speaker}`,
+    has("namesCode") ? "names the code" : has("sharedWords") && "shares words with the code",
+    !isClose && "loosely tied to it",
+    !isExplicit && "the reason is implied more than spelled out",
+    others.some(({ quote }) => quote.source !== best.quote.source) && "a second source gives a reason too",
+    isCutShort && "part of the history was not read",
+  ];
+  const doubts = [!isExplicit, !isClose, isCutShort].filter(Boolean).length;
+  return {
+    confidence: doubts === 0 ? "high" : doubts === 1 ? "medium" : "low",
+    confidenceFacts: facts.filter((fact) => fact !== false),
+  };
+}

@@ -1,0 +1,258 @@
+/**
+ * The ways in which English gives a reason for code, as data. A construction worth 1 point is a reason by itself.
+ * The lesser ones are the halves of a reason: "crash" names a harm, and "crash when the list is empty" explains a line.
+ * Patterns see lower-case text in which code is `CODE`, a link or issue number is `REF`, and "n't" is " not".
+ */
+export type Construction = { name: string; points: number; pattern: RegExp };
+
+/** Alternatives are separated by commas. */
+const anyOf = (list: string) =>
+  `(?:${list
+    .trim()
+    .split(/\s*,\s+/)
+    .join("|")})`;
+const words = (...patterns: string[]) => new RegExp(`(?<![\\w-])(?:${patterns.join("|")})(?![\\w])`);
+/** Up to `count` words of the same clause. */
+const gap = (count: number) => `(?: [^\\s,;]+){0,${count}}`;
+
+const PRONOUN = anyOf(
+  "it, its, we, they, this, that, these, those, there, you, i, he, one, some, most, all, no, users?",
+);
+const FINITE = anyOf(`is, are, was, were, has, have, had, does, do, did, can, cannot, could, will, would, may, might,
+  must, should, needs?, requires?, expects?, uses, returns, seems?, only, always, never, already, no longer`);
+const MODAL = anyOf("can, could, may, might, would, will");
+const THIS = `(?:this${gap(1)}|that|which|it|these${gap(1)}|doing (?:so|this|that)|they)`;
+const ADVERB = `(?: (?:\\w+ly|also|now|just|then|should|will|would|can|could|may|might))*`;
+
+/** Verbs whose object is a goal, whatever it is. */
+const AIM =
+  anyOf(`avoid, prevent, ensure, guarantee, protect, guard, defend, mitigate, work ?around, circumvent, preserve,
+  maintain, retain, reduce, minimi[sz]e, maximi[sz]e, speed, save, improve, comply, conform, satisfy, silence, suppress,
+  appease, placate, please, shut up, quiet, accommodate, account for, compensate, cope, deal with, allow, permit, let,
+  enable, help, facilitate, ease, simplify, eliminate, stop, keep, make (?:sure|it|them|this|the|things), be able,
+  be (?:more|less|consistent|compatible|safe|sure), stay, remain, mimic, mirror, emulate, align with, get (?:rid|around), support, not`);
+/** Verbs that as often describe what code does. */
+const DEED =
+  anyOf(`fix, match, make, handle, catch, detect, reflect, force, give, provide, get, address, solve, resolve,
+  distinguish, limit, restore, clarify, expose, signal, indicate, cover, verify, enforce, trigger, bypass, skip, work,
+  increase, decrease, lower, free, isolate, hide, honou?r, respect, cut, break, optimi[sz]e, tell, show, pass`);
+/** After these, "to" is a complement and gives no purpose. */
+const TAKES_INFINITIVE = anyOf(`how, whether, what, which, able, unable, seems?, seemed, appears?, fail(?:s|ed|ing)?,
+  tr(?:y|ies|ied), going, ha(?:ve|s|d), is used, forgot, ways?, option, ability, continues?, not`);
+const EFFECT = anyOf(`avoids?, prevents?, ensures?, guarantees?, protects?, allows?, permits?, lets?, enables?, helps?,
+  reduces?, saves?, improves?, speeds?, simplifies, eliminates?, preserves?, keeps?, makes?, means?, meant, causes?,
+  caused, leads? to, led to, results? in, resulted in, breaks?, broke, matches, mirrors, gives?, stops?, solves?,
+  works around, mitigates?, matters, happens, happened, occurs, brings?, forces?, leaves, left, made, allowed, prevented`);
+const QUALITY =
+  anyOf(`(?:backwards?[- ]|forwards?[- ])?compat\\w*, performance, perf, speed, efficiency, safety, security,
+  consistency, portability, readability, clarity, simplicity, correctness, stability, robustness, convenience, parity,
+  symmetry, interop\\w*, compliance, accessibility, testability, maintainability, reproducibility, determinism, legacy`);
+const FAULT = anyOf(`crash\\w*, segfaults?, segmentation fault, panic(?:s|ked|king)?, hang(?:s|ing)?, hung, freez\\w+,
+  dead-?lock\\w*, livelock, races?, racy, leak\\w*, (?:over|under)flow\\w*, corrupt\\w*, infinite(?:ly)?, endless, forever,
+  out[- ]of[- ](?:bounds|memory|range|sync|order), oom, npes?, null ?pointer\\w*, null deref\\w*, use[- ]after[- ]free,
+  double[- ]free, undefined behaviou?r, off[- ]by[- ]one, data loss, regress\\w+, flak\\w+, false (?:posi|nega)tives?,
+  vulnerab\\w+, exploit\\w*, attack\\w*, injection, xss, csrf, redos, denial of service, cve, pollution, traversal, quadratic,
+  exponential, blows? up, chokes?, stuck, starv\\w+, contention, clobber\\w*, collisions?, clash\\w*, bottleneck, flicker\\w*`);
+const WRONG =
+  anyOf(`wrong(?:ly)?, incorrect(?:ly)?, erroneous(?:ly)?, mistaken(?:ly)?, accidental(?:ly)?, inadvertently,
+  unexpected(?:ly)?, unintended, unintentional(?:ly)?, unwanted, spurious(?:ly)?, silently, improper(?:ly)?, broken, broke,
+  breaks, breaking(?! change), buggy, bogus, stale, misleading, confus\\w+, surpris\\w+, ambiguous, inconsisten\\w+,
+  unsafe, insecure, dangerous, unreliable, fragile, brittle, error[- ]prone, problematic, harmful, annoying, noisy, ugly,
+  slow(?:er|s|ly|down)?, expensive, costly, wast\\w+, inefficient, overhead, too \\w+, lost, los(?:es?|ing), complain\\w*,
+  fail(?:s|ed|ing), incompatible, impossible, hard(?:er)? to, difficult, twice, prematurely, invalidates?, bad(?:ly)?`);
+const TROUBLE = anyOf(`bugs?, errors?, exceptions?, failures?, fail, problems?, issues?, warnings?, conflicts?, trouble,
+  throws?, threw, thrown, rais(?:es?|ed), reject(?:s|ed), missing, invalid, time-?outs?, ignored, break, mismatch\\w*, limitations?`);
+const PLATFORM =
+  anyOf(`windows, linux, macos, os ?x, darwin, \\w+bsd, solaris, aix, android, ios, cygwin, mingw, musl, glibc,
+  safari, firefox, chrom(?:e|ium), webkit, ie ?\\d*, internet explorer, browsers?, node(?:\\.?js)? ?v?\\d+, deno, pypy, jython,
+  jruby, (?:python|py|ruby|java|jdk|go|php|rust|typescript|ts|es) ?[<>=]* ?\\d[\\d.]*, gcc, clang, msvc, compilers?, jvm, v8,
+  linters?, bundlers?, kernel, 32[- ]bit, big[- ]endian, upstream, third[- ]party, downstream,
+  (?:old(?:er)?|new(?:er)?|earlier|legacy|some|certain|many|recent)(?: \\w+)? (?:versions?|releases?|clients?|servers?|systems?|platforms?|implementations?|environments?|proxies|engines?|runtimes?)`);
+const AUTHORITY = anyOf(
+  "rfc ?\\d*, spec, specs, specification, standard, pep ?\\d+, posix, whatwg, w3c, docs, documentation, protocol, convention",
+);
+
+export const CONSTRUCTIONS: readonly Construction[] = [
+  {
+    name: "cause",
+    points: 1.2,
+    pattern: words(
+      "because(?! of REF)|b/c|(?:due|owing) to(?! REF)|caused by(?! REF)|given that|now that|seeing as|in light of",
+      `since(?! (?:v?\\d|version|REF|then|the (?:last|beginning|start)))(?: [^\\s,;]+){2}`,
+      `(?<!(?:such|same|well|long|soon|far|much) )as (?:${PRONOUN}${gap(2)} ${FINITE}|(?:it|we|they|this|that) \\w+|otherwise)`,
+      `(?<=^|[,(] ?)as${gap(4)} ${FINITE}`,
+      `(?:the|one|main|only|another) (?:reason|rationale|motivation|problem|trouble|cause|downside|catch)${gap(5)} (?:is|was|being)`,
+      "(?:that|this|which) is why|for (?:this|that|\\w+) reasons?|(?:reason|rationale|motivation|why)(?=:)|turn(?:s|ed) out",
+    ),
+  },
+  {
+    name: "inference",
+    points: 1,
+    pattern: words(
+      "therefore|hence|thus|thereby|consequently|as a (?:result|consequence)",
+      `(?<=[,;–—-] |\\) |and )so(?! (?:far|on|forth|much|many|that))(?= \\S+ \\S)`,
+      `(?<!(?:do|doing|if|not|or) )so (?:${PRONOUN}(?<!that)|let|just|do not|\\S+${gap(2)} ${FINITE})`,
+    ),
+  },
+  {
+    name: "purpose",
+    points: 1.1,
+    pattern: words(
+      "so that|so as (?:not )?to|in order (?:not )?(?:to|for)|for the (?:sake|benefit|purposes?) of|(?:that|this) way",
+      `(?<!${TAKES_INFINITIVE} )to(?: \\w+ly| better| help)? ${AIM}(?= \\S)(?! REF)`,
+      `for (?:(?:better|more|improved|extra|maximum|easier|faster) \\w+|${QUALITY}(?! (?:test|bench)))`,
+      `(?:needed|required|necessary|essential|important|useful|handy|helpful|crucial|critical) (?:for|by|to|when|if|in|on|so|as|here)(?! REF)`,
+      `(?:goal|idea|aim|intent|intention|point|purpose)${gap(4)} (?:is|was)|in (?:preparation|anticipation) (?:for|of)`,
+    ),
+  },
+  {
+    name: "effect",
+    points: 1,
+    pattern: words(
+      `${THIS}${ADVERB} ${EFFECT}(?= \\S+ \\S)`,
+      "(?<=, )(?:causing|leading to|resulting in|making|allowing|preventing|avoiding|ensuring|breaking|leaving|saving|reducing|meaning|letting|keeping)",
+      `${MODAL}(?: \\w+)? (?:cause|lead to|result in|end up)|caused|causing|led to|resulted in`,
+    ),
+  },
+  {
+    name: "counterfactual",
+    points: 1.1,
+    pattern: words(
+      `otherwise,?${gap(6)} (?:${MODAL}|cannot|${FAULT}|${WRONG}|gets?|ends? up)|${MODAL} otherwise|or else|lest`,
+      `(?:${FAULT}|${WRONG}|${TROUBLE}|not)${gap(5)} otherwise(?=\\W*$)`,
+      `without (?:this|it|that|these|them|which)|if we (?:do|did|were) not|or (?:it|we|they) (?:will|would)`,
+      `would(?: \\w+)? (?:${FAULT}|${WRONG}|${TROUBLE}|not|never|still|always|have to|need|require)`,
+    ),
+  },
+  {
+    name: "workaround",
+    points: 0.8,
+    pattern: words("work(?:s|ed|ing)?[- ]?arounds?|hack (?:for|to|around)|kludge|quirks?|(?:a|known) bug in"),
+  },
+  {
+    name: "intent",
+    points: 0.6,
+    pattern: words(
+      "intentional(?:ly)?|deliberate(?:ly)?|on purpose|by design|(?:we|i|you|users?|people)(?: \\w+){0,2} (?:wants?|prefer|care|rely|expect)",
+      "in case(?! of)|better (?:to|than)|makes? (?:more |no |little )?sense|no (?:point|reason|way)|not worth|supposed to|meant to",
+    ),
+  },
+  {
+    name: "aim",
+    points: 0.5,
+    pattern: words(
+      `(?<!${TAKES_INFINITIVE} )to(?: \\w+ly)? ${DEED}(?= \\S)(?! REF)`,
+      "avoid(?:s|ed|ing)?|prevent(?:s|ed|ing)?|(?:guard|protect|defend)s? against|mitigates?|causes?|leads to|results in",
+    ),
+  },
+  { name: "fault", points: 0.7, pattern: words(FAULT) },
+  {
+    name: "wrong",
+    points: 0.55,
+    pattern: words(
+      WRONG,
+      `not(?: \\w+){0,2} (?:work(?:ing)?|compile|build|correct(?:ly)?|proper(?:ly)?|right|enough|sufficient|safe|thread-?safe|reliabl[ey])`,
+    ),
+  },
+  { name: "trouble", points: 0.25, pattern: words(TROUBLE) },
+  {
+    name: "before",
+    points: 0.55,
+    pattern: words(
+      "previously|formerly|originally|historically|until now|so far|(?:before|prior to) (?:this|that|the (?:change|fix|patch))|^before(?=,)",
+      "(?<!(?:is|are|be|was|were|been|being|,) )(?<=\\w )used to|currently|at the moment|right now|the (?:old|previous|current|existing|original) \\w+",
+      "(?:was|were)(?: \\w+ly| not| never| only| always| still| being| already)? \\w+(?:ing|ed)|(?:was|were|did|could) (?:not|never)|would",
+    ),
+  },
+  {
+    name: "limit",
+    points: 0.55,
+    pattern: words(
+      "cannot|can not|unable to|(?<=\\w )(?:does|do|will|may|might|is|are|has|have) (?:not|no|never)|lacks?|unsupported|unavailable",
+      "only (?:works?|supports?|accepts?|available|exists?|allows?|valid)|not (?:supported|available|allowed|guaranteed|possible|always)",
+    ),
+  },
+  {
+    name: "obligation",
+    points: 0.45,
+    pattern: words(
+      "must|ha(?:ve|s|d) to|needs?|needed|requires?|required|expects|assumes|rel(?:y|ies|ied) on|depends? on|should",
+    ),
+  },
+  {
+    name: "needless",
+    points: 0.7,
+    pattern: words(
+      "no need|(?:not|no longer|never)(?: \\w+)? (?:need(?:ed)?|necessary|required|used|useful|relevant)|unnecessar\\w+|unneeded|needless\\w*",
+      "redundant|useless|pointless|superfluous|obsolete|deprecated|overkill|any ?more|anyways?",
+    ),
+  },
+  {
+    name: "benefit",
+    points: 0.6,
+    pattern: words(
+      "faster|quicker|cheaper|safer|simpler|easier|cleaner|clearer|nicer|smaller|speed(?:s|ed)?[- ]?ups?|fewer",
+      "(?:more|less) (?:\\w+(?:ent|ant|ble|ate|ive|ust|ful|ic|al|ly)|memory|code|work|secure)|consistent with|in line with|compatible with",
+      `(?:improv|reduc|sav)(?:es?|ed|ing)${gap(2)} (?:${QUALITY}|memory|allocations?|time|size|latency|usage)`,
+    ),
+  },
+  { name: "measurement", points: 0.4, pattern: words("\\d[\\d.]* ?(?:%|x|×|times|ms|ns|µs|[kmg]i?b)") },
+  {
+    name: "authority",
+    points: 1,
+    pattern: words(
+      `(?:per|according to|(?:required|mandated|defined|specified|recommended|allowed) (?:by|in)|conforms? (?:to|with)|violat\\w+)${gap(3)} ${AUTHORITY}`,
+      `${AUTHORITY}${gap(4)} (?:says?|states?|requires?|mandates?|allows?|forbids?|recommends?|specifies|defines|permits?|does not|disallows?)`,
+    ),
+  },
+  { name: "platform", points: 0.45, pattern: words(PLATFORM) },
+  {
+    name: "possibility",
+    points: 0.3,
+    pattern: words(
+      "may|might|could|sometimes|possible (?:for|that|to)|can (?:be|happen|occur|still|have|contain)|in (?:some|rare|certain) \\w+",
+    ),
+  },
+  {
+    name: "circumstance",
+    points: 0.3,
+    pattern: words("(?:when(?:ever)?|if|while|after|during|unless|where|until|on|with)(?= \\S+ \\S)"),
+  },
+  {
+    name: "contrast",
+    points: 0.25,
+    pattern: words("but|however|although|though|whereas|unfortunately|instead|rather than|even (?:if|when)|unlike"),
+  },
+];
+
+export type Sort = "security" | "bugFix" | "workaround" | "compatibility" | "performance" | "other";
+
+/** The first that matches names the sort. */
+export const SORTS: readonly [Sort, RegExp][] = [
+  [
+    "security",
+    words(
+      anyOf(`security, insecure, vulnerab\\w+, exploit\\w*, attack\\w*, malicious\\w*, untrusted, injection, xss, csrf, ssrf, redos,
+      dos, denial of service, cve, ghsa, pollution, (?:path|directory) traversal, smuggling, spoof\\w*, hijack\\w*, privileges?,
+      leak\\w*${gap(3)} (?:credentials?|secrets?|passwords?|tokens?)`),
+    ),
+  ],
+  ["workaround", words("work(?:s|ed|ing)?[- ]?arounds?|hack|kludge|quirks?|(?:a|known|upstream) bug in")],
+  [
+    "compatibility",
+    words("(?:in)?compat\\w*|portab\\w+|interop\\w*|backwards?|legacy", PLATFORM, "rfc ?\\d*|spec|specification|posix"),
+  ],
+  [
+    "performance",
+    words(
+      "perf|performance|faster|slow\\w*|speed\\w*|expensive|cheaper|overhead|allocat\\w+|quadratic|latency|\\w*efficien\\w+|optimi[sz]\\w+",
+    ),
+  ],
+  [
+    "bugFix",
+    words(
+      FAULT,
+      "fix\\w*|bugs?|wrong\\w*|incorrect\\w*|erroneous\\w*|broken?|breaks?|fail\\w*|errors?|exceptions?|threw|silently|lost",
+    ),
+  ],
+];

@@ -1,0 +1,67 @@
+/** The second judgement, by words alone: does a passage speak of this code or this question? */
+import type { Signal } from "../../evidence/signals.js";
+import { keyTermsOf, partsOf, stemOf, wordsOf } from "../../text/terms.js";
+
+/** A passage whose ties and topic signals sum to this is about the code. */
+export const ABOUT_POINTS = 1;
+
+export type Topic = {
+  /** Identifiers that no one would write as plain English, in lower case. */
+  names: ReadonlySet<string>;
+  terms: ReadonlySet<string>;
+  /** Of what surrounds it, and not among `terms`. */
+  nearbyTerms: ReadonlySet<string>;
+};
+
+/** `text` is the code itself, or a question. `nearby` is what surrounds it: its block, its definition's name. */
+export function topicOf(text: string, nearby = ""): Topic {
+  const terms = new Set(subjectTermsOf(text));
+  return {
+    names: new Set(namesIn(text)),
+    terms,
+    nearbyTerms: new Set(subjectTermsOf(nearby).filter((term) => !terms.has(term))),
+  };
+}
+
+const POINTS = {
+  namesCode: { each: 0.5, most: 0.75 },
+  sharedWords: { each: 0.2, most: 0.6 },
+  nearbyWords: { each: 0.08, most: 0.3 },
+  /** The subject is often in one sentence and its reason in the next. */
+  namedInContext: { each: 0.3, most: 0.3 },
+  wordsInContext: { each: 0.1, most: 0.3 },
+};
+
+/** `context` is the rest of what the writer said on the same matter: the paragraph, the bullet, the title. */
+export function topicSignals(passage: string, context: string, topic: Topic): Signal[] {
+  const [names, terms] = [namesIn(passage), subjectTermsOf(passage)];
+  const counts: Record<keyof typeof POINTS, number> = {
+    namesCode: names.filter((name) => topic.names.has(name)).length,
+    sharedWords: terms.filter((term) => topic.terms.has(term)).length,
+    nearbyWords: subjectTermsOf(`${passage} ${context}`).filter((term) => topic.nearbyTerms.has(term)).length,
+    namedInContext: namesIn(context).filter((name) => topic.names.has(name) && !names.includes(name)).length,
+    wordsInContext: subjectTermsOf(context).filter((term) => topic.terms.has(term) && !terms.includes(term)).length,
+  };
+  return Object.entries(POINTS)
+    .map(([name, { each, most }]) => ({ name, points: Math.min(most, each * counts[name as keyof typeof POINTS]) }))
+    .filter(({ points }) => points > 0);
+}
+
+/** Distinct, and without the words that any code or any commit could hold. */
+export function subjectTermsOf(text: string): string[] {
+  return keyTermsOf(text).filter((term) => term.length > 1 && !EMPTY_TERMS.has(term));
+}
+
+/** The compound identifiers of a text. */
+export function namesIn(text: string): string[] {
+  const names = wordsOf(text).filter((word) => word.length > 3 && partsOf(word).length > 1);
+  return [...new Set(names.map((name) => name.toLowerCase()))];
+}
+
+const EMPTY_TERMS: ReadonlySet<string> = new Set(
+  `add all bool break case change class code const def don doesn else end err false final fix fn func function get impl
+  import int let make method new nil no none not now null only other private pub public return self set static str
+  string test true use used using value var void`
+    .split(/\s+/)
+    .map(stemOf),
+);
