@@ -18,7 +18,7 @@ export type Embedder = {
   embed(texts: readonly string[], call: Call): Promise<Float32Array[]>;
 };
 
-const DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2";
+export const DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2";
 
 const stateOf = oncePer((): { loading?: Promise<Embedder> } => ({}));
 
