@@ -15,6 +15,8 @@ const RUNTIME = "@huggingface/transformers";
 const LONGEST_TEXT_CHARS = 1000;
 
 export async function loadOnnxModel({ name, dir, weights }: ModelFolder): Promise<Embedder> {
+  // The runtime has no other switch for the usage reports that it would send.
+  process.env.ORT_DISABLE_TELEMETRY = "1";
   const runtime = (await import(RUNTIME).catch(() => {
     const remedy = `run \`npm install ${RUNTIME}\` beside wherefore, or leave out --embedder`;
     throw new CouldNotLook("unavailable", `the ONNX model ${name} has no runtime; ${remedy}`);
