@@ -1,0 +1,178 @@
+/** What commits changed, file by file, as `git show` prints it with no user settings. Only files of the workspace. */
+import { LRUCache } from "lru-cache";
+import { CouldNotLook } from "../evidence/call.js";
+import { Source } from "../evidence/source.js";
+import { encodingOf } from "../text/decode.js";
+import type { Commit } from "./commit.js";
+import { type FileDiff, parseFileDiff } from "./diff.js";
+import { isOutsideWorkspace, type Repository } from "./repository.js";
+import { DIFF_FLAGS, LOG_FLAGS } from "./run.js";
+
+/** The offsets of its hunks and lines are offsets in `source.text`. */
+export type FilePatch = FileDiff & { source: Source };
+export type DiffOptions = { contextLines: number; paths?: readonly string[]; signal?: AbortSignal };
+
+/** A file's patch beyond this is data or a bundle, not an edit: it is listed with no hunks. */
+const LARGEST_PATCH_BYTES = 2 * 2 ** 20;
+/** The same goes for the files of one commit after this much. */
+const LARGEST_COMMIT_BYTES = 24 * 2 ** 20;
+const CACHED_CHARACTERS = 8 * 2 ** 20;
+const HEADER_BYTES = 16_384;
+const FILE_MARK = Buffer.from("\ndiff --git ");
+const COMMIT_MARK = Buffer.from("\n\0");
+const caches = new WeakMap<Repository, LRUCache<string, FilePatch[]>>();
+
+/** None for a merge. Throws `CouldNotLook` at a shallow clone's cut-off, and where an object is absent. */
+export async function commitPatches(
+  repository: Repository,
+  commit: Commit,
+  signal?: AbortSignal,
+): Promise<FilePatch[]> {
+  return (await patchesOfCommits(repository, [commit], signal)).get(commit.id) ?? [];
+}
+
+/** As `commitPatches`, by commit id, for the price of one git process. */
+export async function patchesOfCommits(
+  repository: Repository,
+  commits: readonly Commit[],
+  signal?: AbortSignal,
+): Promise<Map<string, FilePatch[]>> {
+  const cache = cacheOf(repository);
+  const found = new Map<string, FilePatch[]>();
+  const unread = new Map<string, Commit>();
+  for (const commit of commits) {
+    const known = commit.parents.length > 1 ? [] : cache.get(commit.id);
+    if (known) found.set(commit.id, known);
+    else unread.set(commit.id, commit);
+  }
+  if (unread.size === 0) return found;
+  await refuseCutOff(repository, [...unread.keys()]);
+  for await (const { id, files } of streamDiffs(repository, [...unread.keys()], { contextLines: 3, signal })) {
+    const patches = files.map((file) => withSource(file, unread.get(id) as Commit));
+    cache.set(id, patches);
+    found.set(id, patches);
+  }
+  return found;
+}
+
+/** One file's patch, by its name before or after the commit. Cheap even in a commit of thousands of files. */
+export async function filePatch(
+  repository: Repository,
+  commit: Commit,
+  path: string,
+  signal?: AbortSignal,
+): Promise<FilePatch | undefined> {
+  if (isOutsideWorkspace(path) || commit.parents.length > 1) return undefined;
+  if (!cacheOf(repository).has(commit.id)) {
+    await refuseCutOff(repository, [commit.id]);
+    for await (const { files } of streamDiffs(repository, [commit.id], { contextLines: 3, paths: [path], signal })) {
+      const file = files.find((each) => each.path === path);
+      // Alone, half of a rename looks like a new or a deleted file.
+      if (!file || file.status === "modified") return file && withSource(file, commit);
+    }
+  }
+  const patches = await commitPatches(repository, commit, signal);
+  return patches.find((each) => each.path === path) ?? patches.find((each) => each.oldPath === path);
+}
+
+/** The commits in the order given, as git produces them. A merge has no files; with `paths`, a commit may be left out. */
+export async function* streamDiffs(
+  repository: Repository,
+  ids: readonly string[],
+  { contextLines, paths = [], signal }: DiffOptions,
+): AsyncGenerator<{ id: string; files: FileDiff[] }> {
+  if (ids.length === 0) return;
+  const shape = ["-p", `-U${contextLines}`, "--inter-hunk-context=0", "-M", "-l1000", "--format=%x00%H"];
+  const args = ["log", "--no-walk=unsorted", "--stdin", ...LOG_FLAGS, ...DIFF_FLAGS, ...shape];
+  const output = repository.git.stream([...args, "--", ...paths.map((path) => repository.toGitPath(path))], {
+    input: `${ids.join("\n")}\n`,
+    signal,
+  });
+  let commit: { id: string; files: FileDiff[] } | undefined;
+  let commitBytes = 0;
+  for await (const part of splitParts(output)) {
+    if (part[0] === 0) {
+      if (commit) yield commit;
+      commit = { id: part.toString("latin1", 1).trim(), files: [] };
+      commitBytes = 0;
+      continue;
+    }
+    const fits = part.length <= LARGEST_PATCH_BYTES && commitBytes + part.length <= LARGEST_COMMIT_BYTES;
+    if (fits) commitBytes += part.length;
+    const file = inWorkspace(repository, parseFileDiff(decodePatch(part, fits)));
+    if (file) commit?.files.push(file);
+  }
+  if (commit) yield commit;
+}
+
+/** Cuts before each commit's id and each file's header. Of an oversized part, enough is kept to show that it is. */
+async function* splitParts(output: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let pieces: Buffer[] = [];
+  let size = 0;
+  let carried: Buffer = Buffer.alloc(0);
+  const keep = (piece: Buffer) => {
+    if (size <= LARGEST_PATCH_BYTES) pieces.push(piece);
+    size += piece.length;
+  };
+  for await (const arrived of output) {
+    const chunk = Buffer.concat([carried, arrived]);
+    let at = 0;
+    for (const cut of [...offsetsOf(FILE_MARK, chunk), ...offsetsOf(COMMIT_MARK, chunk)].sort((a, b) => a - b)) {
+      keep(chunk.subarray(at, cut + 1));
+      yield Buffer.concat(pieces);
+      [pieces, size, at] = [[], 0, cut + 1];
+    }
+    // A mark may straddle two chunks.
+    const safeEnd = Math.max(at, chunk.length - FILE_MARK.length + 1);
+    keep(chunk.subarray(at, safeEnd));
+    carried = chunk.subarray(safeEnd);
+  }
+  if (size + carried.length > 0) yield Buffer.concat([...pieces, carried]);
+}
+
+function* offsetsOf(mark: Buffer, chunk: Buffer): Generator<number> {
+  for (let at = chunk.indexOf(mark); at >= 0; at = chunk.indexOf(mark, at + 1)) yield at;
+}
+
+/** Names are UTF-8 whatever the file's own encoding is. */
+function decodePatch(part: Buffer, withHunks: boolean): string {
+  const firstHunk = part.indexOf("\n@@ ");
+  if (firstHunk < 0) return part.toString("utf8", 0, HEADER_BYTES);
+  const header = part.toString("utf8", 0, firstHunk);
+  if (!withHunks) return header;
+  const body = part.subarray(firstHunk);
+  const encoding = encodingOf(body)?.name ?? "utf-8";
+  return header + (encoding.startsWith("utf-") ? body.toString("utf8") : new TextDecoder(encoding).decode(body));
+}
+
+/** A file that moved in from outside keeps only its new name: its patch would show lines from out there. */
+function inWorkspace(repository: Repository, file: FileDiff): FileDiff | undefined {
+  const path = repository.fromGitPath(file.path);
+  const oldPath = repository.fromGitPath(file.oldPath);
+  const [isOutside, wasOutside] = [isOutsideWorkspace(path), isOutsideWorkspace(oldPath)];
+  if (isOutside && wasOutside) return undefined;
+  if (!isOutside && !wasOutside) return { ...file, path, oldPath };
+  const inside = isOutside ? oldPath : path;
+  return { ...file, path: inside, oldPath: inside, status: isOutside ? "deleted" : "added", text: "", hunks: [] };
+}
+
+function withSource(file: FileDiff, { id, author, date }: Commit): FilePatch {
+  return { ...file, source: new Source({ kind: "diff", commit: id, path: file.path, author, date }, file.text) };
+}
+
+/** Git shows a cut-off commit as if it had added every file. */
+async function refuseCutOff(repository: Repository, ids: readonly string[]): Promise<void> {
+  const cutOff = await repository.shallowCommits();
+  if (ids.some((id) => cutOff.has(id))) throw shallowClone();
+}
+
+export function shallowClone(): CouldNotLook {
+  return new CouldNotLook("shallowClone", "this clone's history is cut off; run git fetch --unshallow");
+}
+
+function cacheOf(repository: Repository): LRUCache<string, FilePatch[]> {
+  const sizeCalculation = (files: FilePatch[]) => files.reduce((sum, file) => sum + file.text.length + 200, 200);
+  const cache = caches.get(repository) ?? new LRUCache({ maxSize: CACHED_CHARACTERS, sizeCalculation });
+  caches.set(repository, cache);
+  return cache;
+}
