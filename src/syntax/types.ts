@@ -14,7 +14,10 @@ export type LineRange = { startLine: number; endLine: number };
 
 /** `startLine` takes in the doc comment, decorators and attributes above the definition. */
 export type Definition = LineRange & {
+  /** The bare name, as other code writes it; for a `section` or a `test`, its title. */
   name: string;
+  /** What a definition written outside its type belongs to: `Router` in `Router.prototype.use` or `Router::use`. */
+  owner?: string;
   /** A word for a label: `function`, `method`, `class`, `interface`, `type`, `constant`, `module`, `section`… */
   kind: string;
   nameLine: number;

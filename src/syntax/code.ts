@@ -1,0 +1,191 @@
+/** Turns what the walk found into an outline in lines: comments join their definitions, and clauses their function. */
+import type { Lines } from "../text/lines.js";
+import { breaksAt, indentOf, isBlankLine } from "./breaks.js";
+import { commentRuns, type Extent, standsAlone } from "./comments.js";
+import type { Language } from "./languages.js";
+import type { Comment, Definition, LineRange, Outline } from "./types.js";
+import type { Found, FoundDefinition } from "./walk.js";
+
+const TYPES = new Set(
+  "class struct interface trait impl enum object extension protocol actor record mixin union".split(" "),
+);
+/** A line that goes on with the statement above it. */
+const CONTINUATION = /^(?:\{$|[.?:|&=]|(?:else|elif|elsif|elseif|catch|except|finally|rescue|ensure|where)\b)/;
+
+export function codeOutline(found: Found, lines: Lines, language: Language, hasClauses = false): Outline {
+  const comments = commentRuns(found.comments, lines, language);
+  const margins = new Margins(lines, comments, found.attached);
+  const placed = found.definitions.map((each) => place(each, found.definitions[each.parent ?? -1], lines, margins));
+  const definitions = hasClauses ? joinClauses(placed, margins) : placed;
+  const imports = runsOf(
+    found.imports.map((each) => margins.linesOf(each)),
+    lines,
+  );
+
+  const inSignature = new Set<number>();
+  for (const { signature } of placed) {
+    for (let line = signature.startLine + 1; line <= signature.endLine; line++) inSignature.add(line);
+  }
+  const starts = new Set<number>();
+  for (const start of found.starts) {
+    const line = lines.lineAt(start);
+    if (inSignature.has(line) || start !== lines.startOf(line) + indentOf(lines, line)) continue;
+    if (!CONTINUATION.test(lines.text.slice(start, Math.min(start + 10, lines.endOf(line)))))
+      starts.add(margins.topOf(line));
+  }
+  for (const comment of comments) if (standsAlone(comment, lines)) starts.add(margins.topOf(comment.startLine));
+  for (const { startLine } of definitions) starts.add(startLine);
+  return {
+    definitions,
+    comments,
+    imports,
+    breaks: breaksAt(
+      [...starts].sort((a, b) => a - b),
+      lines,
+      definitions,
+    ),
+  };
+}
+
+function place(
+  found: FoundDefinition,
+  parent: FoundDefinition | undefined,
+  lines: Lines,
+  margins: Margins,
+): Definition {
+  const { name, owner } = found;
+  const { startLine, endLine } = margins.linesOf(found);
+  const nameLine = Math.min(lines.lineAt(found.nameAt), endLine);
+  let firstLine = startLine;
+  while (firstLine < nameLine && margins.isMargin(firstLine)) firstLine++;
+  const opensOn =
+    found.bodyAt === undefined ? headerEnd(lines, nameLine, endLine) : bodyOpening(found.bodyAt, lines, margins);
+  const isMember = parent !== undefined && TYPES.has(parent.kind);
+  const memberKind = { function: "method", variable: "field" }[found.kind];
+  return {
+    name,
+    ...(owner && { owner }),
+    kind: (isMember && memberKind) || found.kind,
+    startLine: margins.topOf(startLine),
+    endLine,
+    nameLine,
+    signature: { startLine: firstLine, endLine: Math.min(Math.max(opensOn, nameLine), endLine) },
+    ...(parent && { parent: found.parent }),
+  };
+}
+
+/** A body with no bracket of its own, as in Python, opens on the last line of code above it. */
+function bodyOpening(bodyAt: number, lines: Lines, margins: Margins): number {
+  let line = lines.lineAt(bodyAt);
+  if (lines.text[bodyAt] === "{" || bodyAt > lines.startOf(line) + indentOf(lines, line)) return line;
+  do line--;
+  while (line > 1 && margins.isFiller(line));
+  return line;
+}
+
+const LONGEST_HEADER = 12;
+
+/** With no body to go by, a signature runs on for as long as its lines end inside a list of parameters. */
+function headerEnd(lines: Lines, nameLine: number, endLine: number): number {
+  let open = 0;
+  for (let line = nameLine; line <= Math.min(endLine, nameLine + LONGEST_HEADER); line++) {
+    const text = lines.text.slice(lines.startOf(line), Math.min(lines.endOf(line), lines.startOf(line) + 300));
+    open += text.split("(").length - text.split(")").length;
+    if (open <= 0 || !/[(,\w]$/.test(text) || /\bfunction\b.*\)$|\bdo$/.test(text)) return line;
+  }
+  return nameLine;
+}
+
+function joinClauses(clauses: Definition[], margins: Margins): Definition[] {
+  const joined: Definition[] = [];
+  const newIndexes: number[] = [];
+  const lastChildOf = new Map<number | undefined, number>();
+  for (const clause of clauses) {
+    const parent = newIndexes[clause.parent ?? -1];
+    const index = lastChildOf.get(parent) ?? -1;
+    const previous = joined[index];
+    const isClause = previous?.name === clause.name && previous.kind === clause.kind && clause.kind !== "instance";
+    if (isClause && !margins.startsDoc(clause.startLine)) {
+      previous.endLine = clause.endLine;
+      newIndexes.push(index);
+    } else {
+      lastChildOf.set(parent, joined.length);
+      newIndexes.push(joined.length);
+      joined.push(parent === undefined ? clause : { ...clause, parent });
+    }
+  }
+  return joined;
+}
+
+/** Joins ranges that only blank lines part. */
+function runsOf(ranges: LineRange[], lines: Lines): LineRange[] {
+  const runs: LineRange[] = [];
+  for (const range of ranges) {
+    const last = runs.at(-1);
+    const between = last && lines.text.slice(lines.endOf(last.endLine), lines.startOf(range.startLine));
+    if (last && !between?.trim()) last.endLine = Math.max(last.endLine, range.endLine);
+    else runs.push(range);
+  }
+  return runs;
+}
+
+/** The comments and decorators that stand on lines of their own, and so belong to the code below them. */
+class Margins {
+  readonly #lines: Lines;
+  /** For each such line, the first line of the unbroken stack that it is in. */
+  readonly #tops = new Map<number, number>();
+  readonly #commentLines = new Set<number>();
+  readonly #docStarts = new Set<number>();
+
+  constructor(lines: Lines, comments: Comment[], attached: Extent[]) {
+    this.#lines = lines;
+    const covered = new Set<number>();
+    const cover = ({ startLine, endLine }: LineRange, set: Set<number>) => {
+      for (let line = startLine; line <= endLine; line++) set.add(line);
+    };
+    for (const comment of comments.filter((each) => standsAlone(each, lines))) {
+      // These document what is around them, not what follows.
+      if (
+        comment.isDoc &&
+        /^(?:\/\/!|@moduledoc|[rRuU]?["'])/.test(lines.text.slice(comment.start, comment.start + 10))
+      )
+        continue;
+      cover(comment, covered);
+      cover(comment, this.#commentLines);
+      if (comment.isDoc) this.#docStarts.add(comment.startLine);
+    }
+    for (const { start, end } of attached) {
+      const range = { startLine: lines.lineAt(start), endLine: lines.lineAt(end - 1) };
+      const before = lines.text.slice(Math.max(lines.startOf(range.startLine), start - 200), start);
+      const after = lines.text.slice(end, Math.min(lines.endOf(range.endLine), end + 200));
+      if (/^\s*(?:template\s*|[@#[].*)?$/.test(before) && /^\s*(?:$|#|\/\/)/.test(after)) cover(range, covered);
+    }
+    for (const line of [...covered].sort((a, b) => a - b)) this.#tops.set(line, this.#tops.get(line - 1) ?? line);
+  }
+
+  isMargin(line: number): boolean {
+    return this.#tops.has(line);
+  }
+
+  isFiller(line: number): boolean {
+    return this.#commentLines.has(line) || isBlankLine(this.#lines, line);
+  }
+
+  startsDoc(line: number): boolean {
+    return this.#docStarts.has(line);
+  }
+
+  topOf(line: number): number {
+    return this.#tops.get(line - 1) ?? line;
+  }
+
+  /** Some grammars let a node swallow the comments after it; those that are not indented under it are given back. */
+  linesOf({ start, end }: Extent): LineRange {
+    const startLine = this.#lines.lineAt(start);
+    let endLine = this.#lines.lineAt(end - 1);
+    const indent = indentOf(this.#lines, startLine);
+    const isOutside = (line: number) => indentOf(this.#lines, this.#tops.get(line) ?? line) <= indent;
+    while (endLine > startLine && this.isFiller(endLine) && isOutside(endLine)) endLine--;
+    return { startLine, endLine };
+  }
+}

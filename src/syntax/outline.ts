@@ -1,0 +1,54 @@
+/** The outline of any text file: by grammar for code, by headings for prose, and by layout for the rest. */
+import { LRUCache } from "lru-cache";
+import { sha256 } from "../evidence/hash.js";
+import { Lines } from "../text/lines.js";
+import { plainBreaks } from "./breaks.js";
+import { codeOutline } from "./code.js";
+import { commentsOf } from "./comments.js";
+import { type Language, languageOf } from "./languages.js";
+import { withTree } from "./parser.js";
+import { PROSE_FORMATS, proseOutline } from "./prose.js";
+import { RULES } from "./rules/index.js";
+import type { Outline } from "./types.js";
+import { walk } from "./walk.js";
+
+/** A tree takes some fifty times the memory of its text, and WebAssembly never gives memory back. */
+const LONGEST_PARSED = 2 * 1024 * 1024;
+/** Text with longer lines on average is minified or data, and an outline in lines says nothing about it. */
+const LONGEST_MEAN_LINE = 400;
+
+const recent = new LRUCache<string, Outline>({
+  maxSize: 400_000,
+  sizeCalculation: ({ definitions, comments, breaks }) => 10 + 4 * definitions.length + comments.length + breaks.length,
+});
+
+/**
+ * `text` is decoded, with LF line ends; for a notebook it is the source of the cells. The outline depends only on the
+ * text and its language. It is shared between callers, who must not change it.
+ */
+export async function outlineOf(path: string, text: string): Promise<Outline> {
+  const language = languageOf(path, text);
+  const key = `${language} ${sha256(text)}`;
+  const outline = recent.get(key) ?? (await readOutline(path, new Lines(text), language));
+  recent.set(key, outline);
+  return outline;
+}
+
+async function readOutline(path: string, lines: Lines, language: Language | undefined): Promise<Outline> {
+  const parsed = language && (await parsedOutline(lines, language));
+  if (parsed) return parsed;
+  const comments = commentsOf(path, lines.text);
+  const format = language && PROSE_FORMATS[language];
+  if (format) return proseOutline(lines, format, comments);
+  return { definitions: [], comments, imports: [], breaks: plainBreaks(lines) };
+}
+
+async function parsedOutline(lines: Lines, language: Language): Promise<Outline | undefined> {
+  const rules = RULES[language];
+  const { text } = lines;
+  if (!rules || text.length > Math.min(LONGEST_PARSED, (lines.count + 10) * LONGEST_MEAN_LINE)) return undefined;
+  const found = await withTree(rules.grammar ?? language, rules.prepare?.(text) ?? text, (tree) =>
+    walk(tree, lines, rules),
+  );
+  return found && codeOutline(found, lines, language, rules.hasClauses);
+}
