@@ -1,1 +1,46 @@
+/** The library. Everything exported here is kept in every later release, so it exports little. */
+import type * as Arguments from "./evidence/arguments.js";
+import type { WorkspaceOptions } from "./evidence/options.js";
+import type { Selection } from "./evidence/results.js";
+import { TOOLS } from "./tools/catalog.js";
+import { runTool } from "./tools/run.js";
+import type { AnyTool } from "./tools/tool.js";
+import { settingsFrom } from "./workspace/settings.js";
+import { Workspace as OpenWorkspace } from "./workspace/workspace.js";
+
 export { WhereforeError } from "./evidence/errors.js";
+export type { WorkspaceOptions } from "./evidence/options.js";
+export type {
+  Citation,
+  Citations,
+  Findings,
+  Gap,
+  Hits,
+  Report,
+  Result,
+  Selection,
+  Span,
+  Step,
+} from "./evidence/results.js";
+
+type Method<Args, Result> = (args: Args, options?: { signal?: AbortSignal }) => Promise<Result>;
+
+export type Workspace = {
+  /** Files and ranges, from disk or at a ref. */
+  readCode: Method<Arguments.ReadCodeArguments, Selection>;
+  /** Stops the calls under way, and releases processes and files. */
+  close(): Promise<void>;
+};
+
+/** Opens a folder. Nothing is read until the first call. Bad input throws a `WhereforeError`, here and in every method. */
+export function openWorkspace(dir: string, options: WorkspaceOptions = {}): Workspace {
+  const workspace = new OpenWorkspace(dir, settingsFrom(options, process.env));
+  const method =
+    <Fields extends object>(tool: AnyTool<Fields>) =>
+    async (args: unknown, { signal }: { signal?: AbortSignal } = {}) =>
+      (await runTool(workspace, tool, args, { signal })).result;
+  return {
+    readCode: method(TOOLS.readCode),
+    close: () => workspace.close(),
+  };
+}

@@ -9,6 +9,7 @@ import { posix, relative, resolve, sep } from "node:path";
 import { CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { shown } from "../text/display.js";
+import { isIgnored } from "./ignored.js";
 import { ObjectReader } from "./objects.js";
 import { type Environment, Git, GitFailure } from "./run.js";
 
@@ -41,6 +42,9 @@ export class Repository {
     // `core.worktree` lets a repository name any folder as its top level.
     if (relative(topLevel, dir).split(sep)[0] === "..") {
       throw new CouldNotLook("noHistory", "this folder's git config points at another work tree; unset core.worktree");
+    }
+    if (dir !== topLevel && (await isIgnored(new Git(topLevel, env), relative(topLevel, dir).replaceAll(sep, "/")))) {
+      throw new CouldNotLook("noHistory", "the repository around this folder ignores it, so it has no history");
     }
     return new Repository({ topLevel, gitDir, commonDir }, workspaceRoot, env);
   }

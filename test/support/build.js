@@ -2,5 +2,5 @@ import { execFileSync } from "node:child_process";
 
 /** The tests drive the built executable and library, so they must not see an older build. */
 export function setup() {
-  execFileSync(process.execPath, ["scripts/build.mjs", "--types"], { stdio: "inherit" });
+  execFileSync(process.execPath, ["scripts/build.mjs"], { stdio: "inherit" });
 }

@@ -1,0 +1,96 @@
+/** Makes a command from each tool's declaration. */
+import { existsSync, realpathSync } from "node:fs";
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import { Argument, type Command, Option } from "commander";
+import type { Result } from "../evidence/results.js";
+import type { Delivery } from "../reply/deliver.js";
+import { runTool } from "../tools/run.js";
+import type { AnyTool, Parameter } from "../tools/tool.js";
+import { parsePlace } from "../workspace/place.js";
+import { coloured } from "./colour.js";
+import { type Session, withExamples } from "./session.js";
+
+type Values = Record<string, unknown>;
+const SUBJECT_PARAMETERS = ["file", "line", "endLine", "question"];
+
+export function addToolCommands(program: Command, session: Session, tools: readonly AnyTool[]): void {
+  for (const name of new Set(tools.flatMap((tool) => tool.command?.name ?? []))) {
+    const sharing = tools.filter((tool) => tool.command?.name === name);
+    const command = declareCommand(program, name, sharing);
+    command.action(async () => printResult(session, (await runCommand(session, command, sharing)).result));
+  }
+}
+
+/** Declares the operands and flags of the tools that share a command. The caller adds the action. */
+export function declareCommand(program: Command, name: string, tools: readonly AnyTool[]): Command {
+  const declared = tools.flatMap((tool) => tool.command ?? []);
+  const operands = declared[0]?.operands ?? [];
+  const parameters: Record<string, Parameter> = Object.assign({}, ...tools.map((tool) => tool.parameters));
+  const command = program.command(name).description(declared.map((each) => each.summary).join("; or "));
+  for (const operand of operands) command.addArgument(argumentFor(operand, parameters[operand]));
+  const byPosition = operands.includes("subject") ? SUBJECT_PARAMETERS : operands;
+  for (const [parameter, { type, help }] of Object.entries(parameters)) {
+    const flag = `--${parameter.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
+    const value = type === "boolean" ? "" : type === "integer" ? " <n>" : " <text>";
+    if (!byPosition.includes(parameter)) command.addOption(new Option(flag + value, help));
+  }
+  return withExamples(
+    command,
+    declared.flatMap((each) => each.examples),
+  );
+}
+
+/** Runs the tool that the parsed command means. `flags` are those that are the tool's arguments. */
+export function runCommand<Fields extends object>(
+  session: Session,
+  command: Command,
+  tools: readonly AnyTool<Fields>[],
+  flags: Values = command.opts(),
+): Promise<Delivery<Fields>> {
+  return session.withWorkspace((workspace, options) => {
+    const fromHere = (path: unknown) => fromCurrentFolder(String(path), session.terminal.cwd, workspace.root);
+    const args = { ...flags };
+    command.registeredArguments.forEach((operand, i) => {
+      const value: unknown = command.processedArgs[i];
+      Object.assign(
+        args,
+        operand.name() === "subject" ? subjectOf(String(value), fromHere, workspace.root) : { [operand.name()]: value },
+      );
+    });
+    const tool = tools.find((each) => ("file" in args ? "file" : "question") in each.parameters) ?? tools[0];
+    if (!tool) throw new Error(`no tool is declared for ${command.name()}`);
+    for (const [name, value] of Object.entries(args)) {
+      if (name === "file" || !tool.parameters[name]?.isPath || value === undefined) continue;
+      args[name] = Array.isArray(value) ? value.map(fromHere) : fromHere(value);
+    }
+    return runTool(workspace, tool, args, options);
+  });
+}
+
+export function printResult(session: Session, result: Result): void {
+  session.print(result, session.hasColour ? coloured(result.text) : result.text);
+}
+
+function argumentFor(name: string, parameter: Parameter | undefined): Argument {
+  if (!parameter) return new Argument("<subject>", 'FILE, FILE:LINE, FILE:LINE-END or "a question"');
+  const word = parameter.type === "strings" ? `${name}...` : name;
+  return new Argument(parameter.required ? `<${word}>` : `[${word}]`, parameter.help);
+}
+
+/** A file that exists is a place, and so is one word that looks like a path: a mistyped name must not become a question. */
+function subjectOf(text: string, fromHere: (path: string) => string, root: string): Values {
+  const place = parsePlace(fromHere(text));
+  const looksLikePath = !/\s/.test(text) && (place.line !== undefined || /[\\/]|\.[a-z]{1,5}$/.test(text));
+  return looksLikePath || (text !== "" && existsSync(resolve(root, place.file))) ? place : { question: text };
+}
+
+/** A path that exists from the current folder is taken from there; any other is left for the workspace's root. */
+function fromCurrentFolder(entry: string, cwd: string, root: string): string {
+  if (entry.startsWith("!")) return `!${fromCurrentFolder(entry.slice(1), cwd, root)}`;
+  const { file } = parsePlace(entry);
+  const here = realpathSync.native(cwd);
+  if (file === "" || isAbsolute(file) || !existsSync(resolve(here, file))) return entry;
+  const path = relative(root, resolve(here, file)).replaceAll(sep, "/") || ".";
+  const isInside = (inner: string) => inner.split(/[\\/]/)[0] !== ".." && !isAbsolute(inner);
+  return isInside(path) ? path + entry.slice(file.length) : entry;
+}

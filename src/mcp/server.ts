@@ -1,0 +1,86 @@
+/** The MCP door, on stdio, for both protocol eras. It knows the protocol and nothing of ranking or tracing. */
+import { Console } from "node:console";
+import { once } from "node:events";
+import {
+  type CallToolResult,
+  ProtocolError,
+  ProtocolErrorCode,
+  Server,
+  type ServerContext,
+} from "@modelcontextprotocol/server";
+import { serveStdio } from "@modelcontextprotocol/server/stdio";
+import type { Progress } from "../evidence/call.js";
+import { VERSION } from "../evidence/version.js";
+import { inline, shown } from "../text/display.js";
+import { describeFailure } from "../tools/failure.js";
+import { runTool } from "../tools/run.js";
+import type { AnyTool } from "../tools/tool.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { instructionsFor, listedTool } from "./listing.js";
+
+type Options = {
+  tools: readonly AnyTool[];
+  format: "text" | "json";
+  /** Called at the first tool call, so that a bad workspace is an answer that the agent can read, not a dead server. */
+  openWorkspace: () => Workspace;
+};
+
+/** Under the shortest limit that a host is known to have. */
+const CALL_TIMEOUT_SECONDS = 45;
+const PROGRESS_INTERVAL_MS = 250;
+
+/** Resolves once the host has closed stdin and all work has stopped. */
+export async function serve({ tools, format, openWorkspace }: Options): Promise<void> {
+  globalThis.console = new Console(process.stderr); // stdout belongs to the protocol, whatever a dependency prints
+  let workspace: Workspace | undefined;
+
+  async function callTool(name: string, input: unknown, context: ServerContext): Promise<CallToolResult> {
+    const tool = tools.find((each) => each.name === name);
+    if (!tool) {
+      const known = tools.map((each) => each.name).join(", ");
+      throw new ProtocolError(ProtocolErrorCode.InvalidParams, `There is no tool ${shown(name)}; use ${known}.`);
+    }
+    try {
+      workspace ??= openWorkspace();
+      const options = {
+        signal: context.mcpReq.signal,
+        onProgress: progressSender(context),
+        defaultTimeoutSeconds: CALL_TIMEOUT_SECONDS,
+      };
+      const { result } = await runTool(workspace, tool, input, options);
+      return { content: [{ type: "text", text: format === "json" ? JSON.stringify(result) : result.text }] };
+    } catch (error) {
+      return { content: [{ type: "text", text: describeFailure(error).sentence }], isError: true };
+    }
+  }
+
+  const connection = serveStdio(() => {
+    // The low-level server, because the high-level one drops unknown arguments and pads every schema.
+    const server = new Server(
+      { name: "wherefore", version: VERSION },
+      { capabilities: { tools: {} }, instructions: instructionsFor(tools) },
+    );
+    server.setRequestHandler("tools/list", () => ({ tools: tools.map(listedTool) }));
+    server.setRequestHandler("tools/call", ({ params }, context) => callTool(params.name, params.arguments, context));
+    return server;
+  });
+  await Promise.race(["end", "close"].map((event) => once(process.stdin, event))).catch(() => {});
+  await connection.close();
+  await workspace?.close();
+}
+
+/** The protocol wants one rising number, and a call has several stages, so the number counts reports. */
+function progressSender({ mcpReq }: ServerContext): ((progress: Progress) => void) | undefined {
+  const progressToken = mcpReq._meta?.progressToken;
+  if (progressToken === undefined) return undefined;
+  let progress = 0;
+  let dueAt = 0;
+  return ({ label, done, total }) => {
+    if (performance.now() < dueAt || mcpReq.signal.aborted) return;
+    dueAt = performance.now() + PROGRESS_INTERVAL_MS;
+    const message = `${inline(label)}: ${done}${total ? ` of ${total}` : ""}`;
+    mcpReq
+      .notify({ method: "notifications/progress", params: { progressToken, progress: ++progress, message } })
+      .catch(() => {});
+  };
+}

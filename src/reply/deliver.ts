@@ -1,0 +1,49 @@
+/** The last step of every call: seal and save the receipt, lay out the text, and count it. */
+import type { Result } from "../evidence/results.js";
+import type { Workspace } from "../workspace/workspace.js";
+import type { Draft, Page } from "./page.js";
+import { LISTED_DROPPED, type Piece, RECEIPT_VERSION, type Receipt, sealReceipt } from "./receipt.js";
+import { saveReceipt } from "./receipt-folder.js";
+
+export type Delivery<Fields> = { result: Result & Fields; receipt: Receipt };
+
+export function deliver<Fields>(
+  workspace: Workspace,
+  page: Page,
+  request: { tool: string; arguments: Record<string, unknown> },
+  draft: Draft<Fields>,
+): Delivery<Fields> {
+  const { kept, dropped = [], droppedCount = dropped.length, heuristics, modelTokens } = draft;
+  const { budgetTokens } = page;
+  const gaps = page.gapsOf(draft);
+  const tidy = <P extends Piece>(piece: P): P => ({
+    ...piece,
+    signals: piece.signals.map(({ name, points }) => ({ name, points: Number(points.toFixed(3)) })),
+  });
+  const receipt = sealReceipt({
+    version: RECEIPT_VERSION,
+    tool: request.tool,
+    arguments: redactedDeeply(page, request.arguments),
+    budgetTokens,
+    tokenizer: workspace.settings.tokenizer,
+    kept: kept.map(tidy),
+    dropped: dropped.slice(0, LISTED_DROPPED).map(tidy),
+    droppedCount,
+    heuristics: heuristics && redactedDeeply(page, heuristics),
+    modelTokens,
+    gaps,
+  });
+  const stamp = { id: receipt.id, saved: saveReceipt(workspace, receipt) };
+  const text = page.layOut(draft, stamp);
+  const tokens = page.count(text);
+  if (tokens > budgetTokens)
+    throw new Error(`${request.tool} drafted ${tokens} tokens for a budget of ${budgetTokens}`);
+  return { result: { text, tokens, budgetTokens, gaps, receipt: stamp, ...draft.fields }, receipt };
+}
+
+/** Every string in a JSON value. */
+export function redactedDeeply<T>(page: Page, value: T): T {
+  return JSON.parse(JSON.stringify(value), (_key, each: unknown) =>
+    typeof each === "string" ? page.redact(each) : each,
+  ) as T;
+}

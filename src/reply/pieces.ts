@@ -1,0 +1,99 @@
+/** Spans and quotes in their three forms: the result's field, the reply's text and the receipt's entry. */
+import { sha256, shortId } from "../evidence/hash.js";
+import type { Citation, Span } from "../evidence/results.js";
+import type { Quote } from "../evidence/source.js";
+import { abridged, inline } from "../text/display.js";
+import type { Lines } from "../text/lines.js";
+import { createRedactor } from "../text/redact.js";
+import { formatPlace } from "../workspace/place.js";
+import type { Page } from "./page.js";
+import type { Fingerprint, KeptPiece, Piece } from "./receipt.js";
+
+/** Lines of a file that was read. `linesBefore` is set when `lines` does not start at the top of the file. */
+export type FileLines = Omit<Span, "text" | "why"> & { lines: Lines; linesBefore?: number };
+export type Decision = Pick<Piece, "tokens" | "signals" | "reason">;
+
+export const maskSecrets = createRedactor("secrets");
+
+export function spanOf(page: Page, place: FileLines): Span {
+  const { path, startLine, endLine, symbol, commit, lines } = place;
+  const text = page.redact(lines.text, ...offsetsOf(place));
+  return { path, startLine, endLine, text, ...(symbol && { symbol: page.redact(symbol) }), ...(commit && { commit }) };
+}
+
+/** A label line, then numbered lines: the numbers keep source text from passing for a label. */
+export function renderSpan({ path, startLine, endLine, text, symbol, commit }: Span, label = symbol): string {
+  const heading = [
+    formatPlace(path, startLine, endLine),
+    commit && `at ${shortId(commit)}`,
+    label && abridged(label, 120),
+  ];
+  const numbered = text.split("\n").map((line, i) => (line ? `${startLine + i} ${line}` : `${startLine + i}`));
+  return [inline(heading.filter(Boolean).join(" ")), ...numbered].join("\n");
+}
+
+/** Also for a hit, as its one line. */
+export function keptSpan(place: FileLines, decision: Decision): KeptPiece {
+  return { ...droppedSpan(place, decision), ...fingerprintOf(place.lines.text, ...offsetsOf(place)) };
+}
+
+export function droppedSpan(
+  { path, commit, startLine, endLine, symbol }: Omit<FileLines, "lines">,
+  decision: Decision,
+): Piece {
+  return { kind: "span", commit, path, startLine, endLine, symbol, ...decision };
+}
+
+export function citationOf(page: Page, quote: Quote): Citation {
+  const { id, text, address } = quote.source;
+  const isInFile = address.kind === "comment" || address.kind === "doc";
+  const citation = { sourceId: id, quote: page.redact(text, quote.start, quote.end), ...address };
+  const defined = Object.entries({ ...citation, startLine: isInFile ? quote.startLine : undefined });
+  return Object.fromEntries(defined.filter(([, value]) => value !== undefined)) as Citation;
+}
+
+/** Where a citation is from, in the form that the next call or command needs. */
+export function renderAddress({ kind, commit, path, startLine, url, author, date }: Citation): string {
+  const day = date?.slice(0, 10);
+  const id = commit && shortId(commit);
+  const parts = url
+    ? [`${kind.replace("_", " ")} ${url}`, author && abridged(author, 40), day]
+    : kind === "commit" || kind === "diff"
+      ? [`${kind} ${id}`, path, day]
+      : [`${kind} ${formatPlace(path ?? "", startLine ?? 1)}${id ? ` at ${id}` : ""}`];
+  return inline(parts.filter(Boolean).join(", "));
+}
+
+/** Third-party text, delimited: in quotation marks where it cannot close them, else with `> ` before every line. */
+export function renderQuote(text: string): string[] {
+  return /["\n]/.test(text) ? text.split("\n").map((line) => (line ? `> ${line}` : ">")) : [`"${text}"`];
+}
+
+export function keptQuote(quote: Quote, decision: Decision): KeptPiece {
+  return { ...droppedQuote(quote, decision), ...fingerprintOf(quote.source.text, quote.start, quote.end) };
+}
+
+export function droppedQuote(quote: Quote, decision: Decision): Piece {
+  const { kind, commit, path, url } = quote.source.address;
+  const { startLine } = quote;
+  const endLine = startLine + quote.text.split("\n").length - 1;
+  return { kind, sourceId: quote.source.id, commit, path, url, startLine, endLine, ...decision };
+}
+
+/** A secret is masked before hashing, whatever the settings: the hash of a short line would give it away. */
+function fingerprintOf(text: string, start: number, end: number): Fingerprint {
+  const masked = maskSecrets(text, start, end);
+  const column = start === 0 ? 0 : start - text.lastIndexOf("\n", start - 1) - 1;
+  const checksum = masked === text.slice(start, end) ? checksumOf(text, start, end) : undefined;
+  return { column, length: end - start, sha256: sha256(masked), checksum };
+}
+
+export function checksumOf(text: string, start: number, end: number): number {
+  let sum = 0;
+  for (let i = start; i < end; i++) sum += text.charCodeAt(i);
+  return sum;
+}
+
+function offsetsOf({ lines, linesBefore = 0, startLine, endLine }: FileLines): [number, number] {
+  return [lines.startOf(startLine - linesBefore), lines.endOf(endLine - linesBefore)];
+}

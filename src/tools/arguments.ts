@@ -1,0 +1,81 @@
+/** Checks a call's arguments against the tool's declaration, forgiving the slips that models make. */
+import { WhereforeError } from "../evidence/errors.js";
+import { shown } from "../text/display.js";
+import { BUDGET_TOKENS } from "../workspace/settings.js";
+import type { AnyTool, Parameter } from "./tool.js";
+
+const LONGEST_TEXT_BYTES = 64 * 1024;
+const LONGEST_LIST = 1000;
+
+const BUDGET: Parameter = {
+  type: "integer",
+  help: "the most tokens that the reply may have: 300 to 100,000 (default 2,000)",
+  range: [BUDGET_TOKENS.least, BUDGET_TOKENS.most],
+};
+
+export function parametersOf(tool: AnyTool): Record<string, Parameter> {
+  return { ...tool.parameters, budgetTokens: BUDGET };
+}
+
+/** The arguments in their declared order and spelling, so that the same request always has the same receipt. */
+export function checkArguments(tool: AnyTool, input: unknown): Record<string, unknown> {
+  const parameters = parametersOf(tool);
+  const known = `${tool.name} takes ${Object.keys(parameters).join(", ")}`;
+  if (typeof (input ?? {}) !== "object" || Array.isArray(input)) throw bad("The arguments must be an object", known);
+  const given = new Map<string, unknown>();
+  for (const [spelling, value] of Object.entries(input ?? {})) {
+    const name = spelling.replace(/_([a-z])/g, (_, letter: string) => letter.toUpperCase());
+    if (!Object.hasOwn(parameters, name)) throw bad(`There is no argument ${shown(spelling)}`, known);
+    if (value === undefined || value === null) continue;
+    if (given.has(name) && given.get(name) !== value) throw bad(`The argument ${name} is given twice`, "give it once");
+    given.set(name, value);
+  }
+  const checked: Record<string, unknown> = {};
+  for (const [name, parameter] of Object.entries(parameters)) {
+    const value = given.get(name);
+    const isEmpty =
+      value === undefined ||
+      (typeof value === "string" && value.trim() === "") ||
+      (Array.isArray(value) && value.length === 0);
+    if (!isEmpty) checked[name] = checkValue(name, parameter, value);
+    else if (parameter.required)
+      throw bad(`The argument ${name} is ${value === undefined ? "missing" : "empty"}`, `give ${parameter.help}`);
+  }
+  return checked;
+}
+
+function checkValue(name: string, parameter: Parameter, value: unknown): unknown {
+  const wrong = (wanted: string) => bad(`The argument ${name} cannot be ${shown(value)}`, `give ${wanted}`);
+  switch (parameter.type) {
+    case "boolean":
+      if (value === true || value === "true") return true;
+      if (value === false || value === "false") return false;
+      throw wrong("true or false");
+    case "integer": {
+      const [least, most] = parameter.range ?? [1, Number.MAX_SAFE_INTEGER];
+      const number = typeof value === "string" ? Number(value) : value;
+      if (typeof number === "number" && Number.isInteger(number) && number >= least && number <= most) return number;
+      throw wrong(`a whole number from ${least} ${parameter.range ? `to ${most}` : "up"}`);
+    }
+    case "string":
+      if (typeof value !== "string" || parameter.values?.includes(value) === false)
+        throw wrong(parameter.values?.join(", ") ?? "a string");
+      if (Buffer.byteLength(value) <= LONGEST_TEXT_BYTES) return value;
+      throw new WhereforeError("overLimit", `The argument ${name} is over 64 KiB`, "keep the part that matters");
+    case "strings": {
+      const list: unknown[] = Array.isArray(value) ? value : [value];
+      if (!list.every((each) => typeof each === "string" && each !== ""))
+        throw wrong("a list of strings that are not empty");
+      if (list.length <= LONGEST_LIST) return list;
+      throw new WhereforeError(
+        "overLimit",
+        `The argument ${name} has ${list.length} entries`,
+        `give at most ${LONGEST_LIST}`,
+      );
+    }
+  }
+}
+
+function bad(message: string, hint: string): WhereforeError {
+  return new WhereforeError("badArgument", message, hint);
+}

@@ -1,0 +1,63 @@
+/** The path that every request takes, whichever door it came through: check, work, fit, deliver. */
+import { setMaxListeners } from "node:events";
+import { Call, type CallOptions, CouldNotLook } from "../evidence/call.js";
+import { WhereforeError } from "../evidence/errors.js";
+import { type Delivery, deliver } from "../reply/deliver.js";
+import { Page } from "../reply/page.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { checkArguments } from "./arguments.js";
+import type { AnyTool } from "./tool.js";
+
+export type RunOptions = CallOptions & {
+  /** The door's time limit, when neither the user nor the tool sets one. */
+  defaultTimeoutSeconds?: number;
+};
+
+export async function runTool<Fields extends object>(
+  workspace: Workspace,
+  tool: AnyTool<Fields>,
+  input: unknown,
+  options: RunOptions = {},
+): Promise<Delivery<Fields>> {
+  const { budgetTokens = workspace.settings.budget, ...args } = checkArguments(tool, input);
+  const defaultTimeoutSeconds = tool.defaultTimeoutSeconds ?? options.defaultTimeoutSeconds;
+  return withCall(workspace, { ...options, defaultTimeoutSeconds }, async (call) => {
+    let opening: Promise<Page> | undefined;
+    const page = () => (opening ??= Page.open(workspace, call, Number(budgetTokens)));
+    const draft = await tool.run(args as never, { workspace, call, page });
+    call.throwIfCancelled();
+    return deliver(workspace, await page(), { tool: tool.name, arguments: args }, draft);
+  });
+}
+
+/** Runs work under a `Call` that ends with the caller's signal, the time limit or the workspace. */
+export async function withCall<T>(
+  workspace: Workspace,
+  options: RunOptions,
+  work: (call: Call) => Promise<T>,
+): Promise<T> {
+  if (workspace.closing.aborted) throw new WhereforeError("noWorkspace", "This workspace is closed", "open it again");
+  // Not `AbortSignal.any`: on Node 20 each use leaks memory into a signal that lives on.
+  const stop = new AbortController();
+  const causes = [workspace.closing, options.signal].filter((signal) => signal !== undefined);
+  const abort = () => stop.abort(causes.find((signal) => signal.aborted)?.reason);
+  setMaxListeners(0, workspace.closing);
+  for (const signal of causes) signal.addEventListener("abort", abort);
+  if (options.signal?.aborted) abort();
+  const call = new Call(
+    { ...options, signal: stop.signal },
+    workspace.settings.timeout ?? options.defaultTimeoutSeconds,
+  );
+  setMaxListeners(0, call.signal);
+  try {
+    call.throwIfCancelled();
+    return await work(call);
+  } catch (error) {
+    // Engines turn these into gaps. One that gets here stopped the request before there was anything to answer with.
+    if (error instanceof CouldNotLook) throw new WhereforeError("refused", "Nothing could be read", error.message);
+    throw error;
+  } finally {
+    call.end();
+    for (const signal of causes) signal.removeEventListener("abort", abort);
+  }
+}

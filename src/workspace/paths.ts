@@ -1,0 +1,156 @@
+/** Turns a caller's path into a workspace-relative one, and refuses what lies outside. Every tool's paths enter here. */
+import { existsSync, realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, posix, relative, sep } from "node:path";
+import { distance } from "fastest-levenshtein";
+import type { Call } from "../evidence/call.js";
+import { codeOf, WhereforeError } from "../evidence/errors.js";
+import { compareText } from "../evidence/signals.js";
+import type { Commit } from "../git/commit.js";
+import { isIgnored } from "../git/ignored.js";
+import { isOutsideWorkspace } from "../git/repository.js";
+import { entryAt, listCommittedFiles } from "../git/tree.js";
+import { inline, shown } from "../text/display.js";
+import { scanFiles } from "./scan.js";
+import type { Workspace } from "./workspace.js";
+
+const PRIVATE_FOLDER = /(^|\/)\.(git|wherefore)(\/|$)/i;
+const LONGEST_PATH = 4096;
+
+/** The spelling that results use: relative, with `/`, and `.` for the root. It need not exist, and may be a glob. */
+export function normalisePath(workspace: Workspace, given: string): string {
+  if (given === "" || given.includes("\0") || given.length > LONGEST_PATH) {
+    throw new WhereforeError("badArgument", `${shown(given)} is not a path`, "give a path inside the workspace");
+  }
+  // A backslash separates, unless a file really has one in its name.
+  const isLiteral = sep === "/" && given.includes("\\") && existsSync(join(workspace.root, given));
+  let path = isLiteral ? given : given.replaceAll("\\", "/");
+  if (isAbsolute(path)) path = fromRoot(workspace, join(realOrSame(dirname(path)), basename(path)));
+  path = posix.normalize(path).replace(/(?<=.)\/$/, "");
+  return confined(workspace, path, given);
+}
+
+/**
+ * A file or folder that may be read: on disk, with links resolved, or in `commit`. Throws for one that is absent
+ * (naming the closest), outside the workspace or ignored by git.
+ */
+export async function resolvePath(
+  workspace: Workspace,
+  given: string,
+  call: Call,
+  commit?: Commit,
+): Promise<{ path: string; isFolder: boolean }> {
+  const named = normalisePath(workspace, given);
+  const found = commit ? await findCommitted(workspace, named, commit) : findOnDisk(workspace, named);
+  await refuseIgnored(workspace, found?.path ?? named, call);
+  if (found) return found;
+  const known = await call.attempt(async () =>
+    commit
+      ? listCommittedFiles(await workspace.repository(named), commit.id, call.signal)
+      : (await scanFiles(workspace, call)).files.map((file) => file.path),
+  );
+  throw noSuchPath(given, closestPaths(named, known ?? []), commit ? " at that ref" : "");
+}
+
+/** As `resolvePath`, and a folder is an error. */
+export async function resolveFile(workspace: Workspace, given: string, call: Call, commit?: Commit): Promise<string> {
+  const { path, isFolder } = await resolvePath(workspace, given, call, commit);
+  if (isFolder) throw new WhereforeError("badArgument", `${shown(given)} is a folder`, "name a file in it");
+  return path;
+}
+
+export function noSuchPath(given: string, closest: readonly string[], where = ""): WhereforeError {
+  const hint =
+    closest.length > 0 ? `the closest are ${closest.map(inline).join(", ")}` : "give a path from the workspace's root";
+  return new WhereforeError("notFound", `There is no ${shown(given)} in the workspace${where}`, hint);
+}
+
+/** Up to three known paths that a mistyped or misplaced one may have meant. */
+export function closestPaths(path: string, known: readonly string[]): string[] {
+  const name = posix.basename(path).toLowerCase();
+  const tolerance = Math.max(2, name.length / 3);
+  const near = known.flatMap((other) => {
+    const otherName = other.slice(other.lastIndexOf("/") + 1).toLowerCase();
+    const isNear = Math.abs(otherName.length - name.length) <= tolerance;
+    const apart = otherName.startsWith(`${name}.`) ? 1 : isNear ? distance(name, otherName) : Infinity;
+    return apart <= tolerance
+      ? [{ other, cost: apart * 8 + (other.endsWith(`/${path}`) ? 0 : distance(path, other)) }]
+      : [];
+  });
+  near.sort((a, b) => a.cost - b.cost || compareText(a.other, b.other));
+  return near.slice(0, 3).map(({ other }) => other);
+}
+
+function findOnDisk(workspace: Workspace, path: string): { path: string; isFolder: boolean } | undefined {
+  let real: string;
+  try {
+    real = realpathSync.native(join(workspace.root, path));
+  } catch (error) {
+    if (["ENOENT", "ENOTDIR", "ENAMETOOLONG", "EINVAL"].includes(codeOf(error) ?? "")) return undefined;
+    throw new WhereforeError(
+      "refused",
+      `${shown(path)} cannot be reached`,
+      "check its permissions, and that it is not a link loop",
+    );
+  }
+  const isFolder = statSync(real, { throwIfNoEntry: false })?.isDirectory() ?? false;
+  return { path: confined(workspace, fromRoot(workspace, real), path), isFolder };
+}
+
+async function findCommitted(workspace: Workspace, path: string, commit: Commit) {
+  const entry = await entryAt(await workspace.repository(path), commit, path);
+  if (entry?.type === "link")
+    throw new WhereforeError("refused", `${shown(path)} is a link at that ref`, "name the file itself");
+  return entry && { path, isFolder: entry.type !== "file" };
+}
+
+async function refuseIgnored(workspace: Workspace, path: string, call: Call): Promise<void> {
+  if (path === ".") return;
+  const repository = await workspace.repositoryIfAny(path);
+  const ignored = repository
+    ? await isIgnored(repository.git, repository.toGitPath(path))
+    : await isLeftOut(workspace, path, call);
+  if (ignored) {
+    throw new WhereforeError(
+      "refused",
+      `${shown(path)} is ignored by git, so it is not read`,
+      "name a file that git would show",
+    );
+  }
+}
+
+/** Without git, the scan is what applies the ignore files. */
+async function isLeftOut(workspace: Workspace, path: string, call: Call): Promise<boolean> {
+  if (!existsSync(join(workspace.root, path)) || !statSync(join(workspace.root, path)).isFile()) return false;
+  const { files, skipped } = await scanFiles(workspace, call);
+  return !files.some((file) => file.path === path) && !skipped.some((file) => file.path === path);
+}
+
+function confined(workspace: Workspace, path: string, given: string): string {
+  if (isOutsideWorkspace(path) || isAbsolute(path) || /^[a-z]:\//i.test(path)) {
+    throw new WhereforeError(
+      "refused",
+      `${shown(given)} is outside the workspace`,
+      `give a path inside ${inline(workspace.root)}`,
+    );
+  }
+  if (PRIVATE_FOLDER.test(path)) {
+    throw new WhereforeError(
+      "refused",
+      `${shown(given)} is in a folder that is never read`,
+      "name a file that git would show",
+    );
+  }
+  return path;
+}
+
+function fromRoot(workspace: Workspace, absolute: string): string {
+  return relative(workspace.root, absolute).replaceAll(sep, "/") || ".";
+}
+
+function realOrSame(path: string): string {
+  try {
+    return realpathSync.native(path);
+  } catch {
+    return path;
+  }
+}
