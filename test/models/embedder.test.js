@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Call } from "../../src/evidence/call.js";
 import { embedderOf, similarity } from "../../src/models/embedder.js";
+import { cachedVectors } from "../../src/models/embedder-cache.js";
 import { workspaceOf } from "../support/internals.js";
 import { realModel } from "../support/model.js";
 import { makeFolder } from "../support/repo.js";
@@ -139,4 +140,16 @@ test("an ONNX model without its runtime is a gap that names the package", async 
   const files = ["onnx/model.onnx", "tokenizer.json", "tokenizer_config.json", "config.json"];
   const { gaps } = await loadFolder(makeFolder(Object.fromEntries(files.map((file) => [file, "{}"]))).dir);
   expect(gaps[0].detail).toContain("npm install @huggingface/transformers");
+});
+
+test("a text is embedded once, also across processes, and again for another model", async () => {
+  const folder = makeFolder();
+  const { embedder, embed } = await loadFolder(makeFolder(tinyModel()).dir);
+  const embedded = [];
+  const counting = { ...embedder, embed: (texts) => (embedded.push(...texts), embed(...texts)) };
+  const vectorsOf = (model, ...texts) => cachedVectors(workspaceOf(folder), model, texts, new Call());
+  await vectorsOf(counting, "wait", "delay", "wait");
+  expect(await vectorsOf(counting, "colour", "delay")).toEqual(await embed("colour", "delay"));
+  await vectorsOf({ ...counting, id: "0" }, "wait");
+  expect(embedded).toEqual(["wait", "delay", "colour", "wait"]);
 });
