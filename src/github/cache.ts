@@ -1,0 +1,90 @@
+/** What has been read from one GitHub host: its replies, to be revalidated, and their posts, to be searched. */
+import { join } from "node:path";
+import { CacheDatabase } from "../cache/sqlite.js";
+import { sha256 } from "../evidence/hash.js";
+import { termsOf } from "../text/terms.js";
+import { oncePer, type Workspace } from "../workspace/workspace.js";
+import type { PostRecord } from "./posts.js";
+
+/** A `body` of null records that the thing was not there. */
+export type CachedReply = { body: unknown; status: number; etag?: string; next?: string; checkedAt: number };
+
+const SCHEMA = `
+  CREATE TABLE facts (key TEXT PRIMARY KEY, json TEXT NOT NULL);
+  CREATE TABLE posts (id INTEGER PRIMARY KEY, batch TEXT NOT NULL, url TEXT NOT NULL, json TEXT NOT NULL);
+  CREATE INDEX posts_by_batch ON posts (batch);
+  CREATE VIRTUAL TABLE post_terms USING fts5 (terms)`;
+/** The rest of a pasted issue adds little, and each term costs a scan. */
+const MOST_QUERY_TERMS = 40;
+
+const cachesOf = oncePer<Workspace, Map<string, ThreadCache>>(() => new Map());
+
+export function threadCacheOf(workspace: Workspace, host: string): ThreadCache {
+  const caches = cachesOf(workspace);
+  const known = caches.get(host);
+  if (known) return known;
+  const database = new CacheDatabase(join(workspace.cacheDir, `github-${sha256(host).slice(0, 8)}.sqlite`), SCHEMA);
+  workspace.onClose(() => database.close());
+  const cache = new ThreadCache(database);
+  caches.set(host, cache);
+  return cache;
+}
+
+export class ThreadCache {
+  readonly #database: CacheDatabase;
+
+  constructor(database: CacheDatabase) {
+    this.#database = database;
+  }
+
+  /** `key` is a path under the API, in any letter case. */
+  reply(key: string): CachedReply | undefined {
+    return this.recall<CachedReply>(`reply ${key}`);
+  }
+
+  saveReply(key: string, reply: CachedReply): void {
+    this.remember(`reply ${key}`, reply);
+  }
+
+  recall<Value>(key: string): Value | undefined {
+    const row = this.#database.get<{ json: string }>("SELECT json FROM facts WHERE key = ?", key.toLowerCase());
+    return row && (JSON.parse(row.json) as Value);
+  }
+
+  remember(key: string, value: unknown): void {
+    this.#database.run("INSERT OR REPLACE INTO facts VALUES (?, ?)", key.toLowerCase(), JSON.stringify(value));
+  }
+
+  /** Replaces what `batch` held, so that an edited or deleted post is no longer found. */
+  savePosts(batch: string, posts: readonly PostRecord[]): void {
+    const digest = sha256(JSON.stringify(posts));
+    if (this.recall(`posts ${batch}`) === digest) return;
+    const database = this.#database;
+    const key = batch.toLowerCase();
+    database.transaction(() => {
+      database.run("DELETE FROM post_terms WHERE rowid IN (SELECT id FROM posts WHERE batch = ?)", key);
+      database.run("DELETE FROM posts WHERE batch = ?", key);
+      for (const post of posts.filter(({ isBot }) => !isBot)) {
+        database.run("INSERT INTO posts (batch, url, json) VALUES (?, ?, ?)", key, post.url, JSON.stringify(post));
+        database.run(
+          "INSERT INTO post_terms (rowid, terms) VALUES (last_insert_rowid(), ?)",
+          termsOf(post.text).join(" "),
+        );
+      }
+      this.remember(`posts ${batch}`, digest);
+    });
+  }
+
+  /** People's posts that hold any of the terms, best first. */
+  searchPosts(terms: readonly string[], most: number): PostRecord[] {
+    if (terms.length === 0) return [];
+    const query = terms.slice(0, MOST_QUERY_TERMS).map((term) => `"${term.replaceAll('"', '""')}"`);
+    const rows = this.#database.all<{ json: string }>(
+      `SELECT json FROM post_terms JOIN posts ON posts.id = post_terms.rowid
+       WHERE post_terms MATCH ? ORDER BY rank, url LIMIT CAST(? AS INTEGER)`,
+      query.join(" OR "),
+      most,
+    );
+    return rows.map(({ json }) => JSON.parse(json) as PostRecord);
+  }
+}
