@@ -26,7 +26,11 @@ export type TracedStep = {
   after: Place;
   /** In the parent that the code came from. Absent where it was introduced. */
   before?: Place;
-  /** How much else the commit did, against that parent. Lines are added plus removed. */
+  /** False where only layout, comments or names changed. */
+  changedLogic: boolean;
+  /** For a block: whether the line that opens it changed, and not just its body. */
+  changedHead: boolean;
+  /** How much else the commit did, against that parent. Lines are added plus removed, ignoring indentation. */
   size: { files: number; linesInFile: number; hunksInFile: number };
 };
 
@@ -34,7 +38,7 @@ export type Lineage = {
   repository: Repository;
   /** Where the walk started: the commit asked about, or HEAD. */
   tip: Commit;
-  /** A line that opens a block or a definition is widened to it, and a line of a wrapped statement to the statement. */
+  /** A line that opens a block or a definition is widened to it, and the first line of a wrapped statement to the statement. */
   unit: "line" | "block" | "range" | "file";
   /** What was traced, in the working file or at the commit asked about. */
   place: Place;

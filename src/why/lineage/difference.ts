@@ -1,0 +1,87 @@
+/** Says how two versions of a piece of code differ. */
+import type { Step } from "../../evidence/results.js";
+import { differencesOf } from "./align.js";
+import type { Piece } from "./piece.js";
+import { essenceOf, type Token } from "./tokens.js";
+import type { Version } from "./version.js";
+
+/** Undefined if the change left it alone. An edit to its comments counts as reformatting. */
+export function changeBetween(
+  before: Piece,
+  after: Piece,
+): Exclude<Step["change"], "introduced" | "removed"> | undefined {
+  const isSamePath = before.version.path === after.version.path;
+  if (after.shape === "file") return isSamePath ? undefined : "moved";
+  const isSameText = textOf(before) === textOf(after);
+  if (!isSameText && !areEqual(essenceOf(tokensOf(before)), essenceOf(tokensOf(after)))) return "modified";
+  if (!isSamePath) return "moved";
+  if (!isSameText) return "reformatted";
+  const { startLine, endLine } = linesOf(after);
+  const offset = linesOf(before).startLine - startLine;
+  const partners = after.version.linesIn(before.version).subarray(startLine - 1, endLine);
+  const stayed = partners.filter((partner, at) => partner === startLine - 1 + at + offset).length;
+  if (stayed * 2 < partners.length) return indentOf(before) === undefined ? "reformatted" : "moved";
+  return indentOf(before) === indentOf(after) ? undefined : "reformatted";
+}
+
+/** Whether they differ by more than layout, comments and names that changed throughout the file. */
+export function differInLogic(before: Piece, after: Piece): boolean {
+  const [old, now] = [essenceOf(tokensOf(before)), essenceOf(tokensOf(after))];
+  if (old.length !== now.length) return true;
+  const renames = new Map<string, string>();
+  for (const [at, name] of old.entries()) {
+    if ((renames.get(name) ?? now[at]) !== now[at]) return true;
+    renames.set(name, now[at]!);
+  }
+  return [...renames].some(([from, to]) => from !== to && !isRenamed(from, to, before.version, after.version));
+}
+
+/** A name that is swapped in one place only is a different call or value, not a new name for the same one. */
+function isRenamed(from: string, to: string, before: Version, after: Version): boolean {
+  if (![from, to].every((name) => /^[\p{L}_$]/u.test(name) && !KEYWORD_VALUES.test(name))) return false;
+  const uses = (file: Version, name: string) => file.structure.tokens.filter(({ text }) => text === name).length;
+  return uses(before, from) - uses(after, from) >= 2 && uses(after, to) - uses(before, to) >= 2;
+}
+
+const KEYWORD_VALUES = /^(?:true|false|null|nil|none|undefined|and|or|break|continue)$/i;
+
+/** Whether the line that opens it differs, as against its body. */
+export function differInHead(before: Piece, after: Piece): boolean {
+  const head = (piece: Piece) => {
+    const { start, end } = piece.version.stretchOf(piece);
+    const [unit] = piece.shape === "range" ? [] : piece.version.structure.unitsIn({ start, end: start + 1 });
+    return essenceOf(piece.version.structure.tokens.slice(start, Math.min(end, unit?.headEnd ?? end)));
+  };
+  return !areEqual(head(before), head(after));
+}
+
+export function editSize(before: Version | undefined, after: Version): { linesInFile: number; hunksInFile: number } {
+  if (!before) return { linesInFile: after.lines.count, hunksInFile: 1 };
+  if (before.id === after.id) return { linesInFile: 0, hunksInFile: 0 };
+  const hunks = differencesOf(after.linesIn(before), before.lines.count);
+  const linesInFile = hunks.reduce((sum, [from, to, oldFrom, oldTo]) => sum + to - from + oldTo - oldFrom, 0);
+  return { linesInFile, hunksInFile: hunks.length };
+}
+
+export function linesOf({ version, from, to }: Piece): { startLine: number; endLine: number } {
+  return { startLine: version.lines.lineAt(from), endLine: version.lines.lineAt(Math.max(from, to - 1)) };
+}
+
+export function textOf({ version, from, to }: Piece): string {
+  return version.text.slice(from, to);
+}
+
+function tokensOf(piece: Piece): Token[] {
+  const { start, end } = piece.version.stretchOf(piece);
+  return piece.version.structure.tokens.slice(start, end);
+}
+
+/** Undefined for a piece that starts in the middle of a line. */
+function indentOf({ version, from }: Piece): string | undefined {
+  const lead = version.text.slice(version.text.lastIndexOf("\n", from) + 1, from);
+  return /\w/.test(lead) ? undefined : lead;
+}
+
+function areEqual(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((item, at) => item === b[at]);
+}

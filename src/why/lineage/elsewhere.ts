@@ -1,0 +1,148 @@
+/** Looks for a piece of code in the other files that a change touched: after a rename, a move or a split. */
+import { posix } from "node:path";
+import type { ChangedFile } from "../../git/changes.js";
+import type { Archive } from "./archive.js";
+import { type Found, findPiece, type Piece, wordsIn } from "./piece.js";
+import type { Version } from "./version.js";
+
+/** Files read for one change, likeliest first; and of those, the ones that are compared in full. */
+const MOST_READ = 1000;
+const MOST_COMPARED = 6;
+const BATCH = 32;
+/** The share of lines that makes a deleted file the earlier self of an added one. A name in common lowers it. */
+const RENAMED = 0.4;
+const RENAMED_NAMESAKE = 0.15;
+const SURELY_RENAMED = 0.7;
+
+/** The deleted file that an added one continues. */
+export async function findFormerFile(
+  archive: Archive,
+  file: Version,
+  changes: readonly ChangedFile[],
+): Promise<Version | undefined> {
+  const deleted = likeliestFirst(file.path, changes).filter(({ after }) => !after);
+  const twin = deleted.find(({ before }) => before === file.id);
+  if (twin && !file.isEmpty) return archive.blob(twin.before, twin.path);
+  const lines = tellingLines(file);
+  let best: { version: Version; share: number } | undefined;
+  for await (const { version } of read(
+    archive,
+    deleted.filter(({ path }) => areKin(path, file.path)),
+  )) {
+    const former = tellingLines(version);
+    const share = (2 * [...former].filter((line) => lines.has(line)).length) / (lines.size + former.size || 1);
+    const isNamesake = stemOf(version.path) === stemOf(file.path);
+    if (isNamesake && share >= SURELY_RENAMED) return version;
+    const lifted = isNamesake ? share + RENAMED - RENAMED_NAMESAKE : share;
+    if (lifted >= RENAMED && lifted > (best?.share ?? 0)) best = { version, share: lifted };
+  }
+  return best?.version;
+}
+
+/** The piece in a file that lost it, other than `searched`. */
+export async function findElsewhere(
+  archive: Archive,
+  piece: Piece,
+  changes: readonly ChangedFile[],
+  searched: Version | undefined,
+): Promise<{ found?: Found; original?: Found }> {
+  const { version: home } = piece;
+  const words = wordsIn(piece).slice(0, MOST_WORDS);
+  const others = likeliestFirst(home.path, changes).filter(
+    ({ path }) => path !== searched?.path && areKin(path, home.path),
+  );
+  const suspects: { before: Version; after?: Version; suspicion: number }[] = [];
+  for await (const { version, change } of read(archive, others)) {
+    const held = words.filter((word) => version.text.includes(word));
+    if (held.length < LEAST_WORD_SHARE * words.length || held.length === 0) continue;
+    const after = change.after ? await archive.blob(change.after, change.path) : undefined;
+    const lost = after ? held.filter((word) => countOf(word, after.text) < countOf(word, version.text)) : held;
+    if (lost.length < LEAST_WORD_SHARE * held.length) continue;
+    suspects.push({ before: version, after, suspicion: lost.length + held.length / 2 });
+  }
+  let best: { found?: Found; original?: Found } = {};
+  for (const { before, after } of suspects.sort((a, b) => b.suspicion - a.suspicion).slice(0, MOST_COMPARED)) {
+    const alike = (file: Version) => (home.isProse ? file.asProse() : file);
+    const { found, original } = findPiece(piece, {
+      before: alike(before),
+      after: after && alike(after),
+      isSameFile: false,
+    });
+    best = { found: better(best.found, found), original: better(best.original, original) };
+    await archive.pause();
+  }
+  return best;
+}
+
+const MOST_WORDS = 60;
+const LEAST_WORD_SHARE = 0.35;
+
+export function better(a: Found | undefined, b: Found | undefined): Found | undefined {
+  return !a || (b && b.score > a.score) ? b : a;
+}
+
+type Former = ChangedFile & { before: string };
+
+async function* read(
+  archive: Archive,
+  changes: readonly Former[],
+): AsyncGenerator<{ version: Version; change: Former }> {
+  // The likeliest file is usually the one, so it is read alone.
+  for (let from = 0, to = 1; from < Math.min(changes.length, MOST_READ); from = to, to += BATCH) {
+    const batch = changes.slice(from, Math.min(to, MOST_READ));
+    yield* await Promise.all(
+      batch.map(async (change) => ({ change, version: await archive.blob(change.before, change.path) })),
+    );
+    await archive.pause();
+  }
+  if (changes.length > MOST_READ) {
+    const detail = `a change touched ${changes.length} files, and moved code was looked for in the likeliest ${MOST_READ}`;
+    archive.call.addGap("skippedFile", detail);
+  }
+}
+
+function likeliestFirst(path: string, changes: readonly ChangedFile[]): Former[] {
+  const folders = new Set(path.split("/"));
+  const likelihood = (change: ChangedFile) => {
+    const segments = change.path.split("/");
+    const nearness = segments.filter((segment) => folders.has(segment)).length / (segments.length + folders.size);
+    return (stemOf(change.path) === stemOf(path) ? 2 : 0) + (change.after ? 0 : 1) + nearness;
+  };
+  return changes
+    .filter((change): change is Former => change.before !== undefined)
+    .map((change) => ({ change, likelihood: likelihood(change) }))
+    .sort((a, b) => b.likelihood - a.likelihood)
+    .map(({ change }) => change);
+}
+
+const FAMILIES = [
+  /^\.[cm]?[jt]sx?$/,
+  /^\.(?:[ch]|cc|hh|[ch]pp|[ch]xx|mm?)$/,
+  /^\.py[iwx]?$/,
+  /^\.(?:mdx?|rst|txt)$/,
+  /^\.ya?ml$/,
+];
+
+/** Code moves between files of one language, or to a file of the same name. */
+function areKin(a: string, b: string): boolean {
+  const [first, second] = [posix.extname(a), posix.extname(b)];
+  return (
+    first === second || stemOf(a) === stemOf(b) || FAMILIES.some((family) => family.test(first) && family.test(second))
+  );
+}
+
+function stemOf(path: string): string {
+  return posix.parse(path).name;
+}
+
+/** Comments are left out: a licence header would make any two short files alike. */
+function tellingLines({ text }: Version): Set<string> {
+  const lines = text.split("\n").map((line) => line.replace(/[\s;,'"{}]+/g, ""));
+  return new Set(lines.filter((line) => line.length > 3 && !/^[*/#]/.test(line)));
+}
+
+function countOf(word: string, text: string): number {
+  let count = 0;
+  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) count++;
+  return count;
+}

@@ -1,0 +1,138 @@
+/**
+ * Cuts a file into tokens without a grammar, since a trace reads many versions of it, in any language, some of which
+ * never compiled. It needs to know only what a comment and a string look like.
+ */
+
+export type Token = {
+  readonly text: string;
+  readonly type: "word" | "string" | "mark";
+  readonly start: number;
+  readonly line: number;
+  /** The column of a token that starts its line; -1 for any other. */
+  readonly indent: number;
+  /** The index of the matching bracket, or -1. */
+  mate: number;
+};
+
+export type Dialect = {
+  readonly name: string;
+  /** Group 1 is skipped, group 2 is a string and group 3 a word. */
+  readonly pattern: RegExp;
+  /** Whether `;` and `}` end a statement, whatever the indentation says. */
+  readonly hasBraces: boolean;
+};
+
+// Strings are bounded so that a stray quote cannot make the scan quadratic.
+const quoted = (quote: string) => String.raw`${quote}(?:[^${quote}\\\n]|\\[^]){0,2000}${quote}`;
+const DOUBLE = quoted('"');
+const SINGLE = quoted("'");
+const CHARACTER = String.raw`'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'`;
+const TRIPLE = String.raw`"""[^]{0,20000}?"""|'''[^]{0,20000}?'''`;
+const BACKTICK = String.raw`\x60(?:[^\x60\\]|\\[^]){0,20000}\x60`;
+const RAW_BACKTICK = String.raw`\x60[^\x60]{0,20000}\x60`;
+const REGEX = String.raw`\/(?<=(?:[(,=:[!&|?>]|return)\s{0,40}\/)(?:[^\\/\n[]|\\.|\[(?:[^\]\\\n]|\\.){0,200}\]){1,2000}\/`;
+const SLASHES = String.raw`\/\/.*|\/\*[^]*?(?:\*\/|$)`;
+const HASH = String.raw`#(?<![$\{]#).*`;
+const DOCSTRING = String.raw`(?=[r"'])(?<=(?:^|\n)[ \t]{0,80})r?(?:${TRIPLE})`;
+const NOTHING = "(?!)";
+
+function dialect(name: string, hasBraces: boolean, skipped: string, ...strings: string[]): Dialect {
+  const pattern = new RegExp(String.raw`(${skipped})|(${strings.join("|")})|([\w$\u00a1-\uffff]+)|\S`, "g");
+  return { name, pattern, hasBraces };
+}
+
+/** For documents, and for tracing a comment. The marks that start a comment's lines move when it is refilled. */
+export const PROSE = dialect("prose", false, String.raw`[*#/>]+|"""`, NOTHING);
+
+const BY_EXTENSION: [RegExp, Dialect][] = [
+  [/\.(?:[cm]?[jt]sx?|vue|svelte|astro)$/, dialect("script", true, SLASHES, DOUBLE, SINGLE, BACKTICK, REGEX)],
+  [
+    /\.(?:c|h|cc|cpp|cxx|hh|hpp|hxx|m|mm|cs|java|kts?|scala|swift|rs|zig|go|proto)$/,
+    dialect("c", true, SLASHES, TRIPLE, DOUBLE, CHARACTER, RAW_BACKTICK),
+  ],
+  [
+    /\.(?:php|dart|groovy|gradle|sol|s?css|less|json[c5]?)$/,
+    dialect("two quotes", true, SLASHES, TRIPLE, DOUBLE, SINGLE),
+  ],
+  [/\.(?:py[iwx]?|ipynb|bzl)$/, dialect("python", false, `${HASH}|${DOCSTRING}`, TRIPLE, DOUBLE, SINGLE)],
+  [
+    /(?:\.(?:rb|rake|gemspec|exs?|sh|bash|bats|zsh|pl|pm|r|jl|nix|tf|ps1|ya?ml|toml|cfg|ini|mk|cmake)|(?:make|docker|gem|rake)file)$/,
+    dialect("hash", false, HASH, TRIPLE, DOUBLE, SINGLE),
+  ],
+  [/\.(?:lua|hs|elm|sql)$/, dialect("dashes", false, "--.*", DOUBLE, SINGLE)],
+  [/\.(?:mdx?|markdown|rst|txt|adoc)$/, PROSE],
+];
+const UNKNOWN = dialect("unknown", false, NOTHING, DOUBLE);
+
+export function dialectOf(path: string): Dialect {
+  const name = path.toLowerCase();
+  return BY_EXTENSION.find(([extension]) => extension.test(name))?.[1] ?? UNKNOWN;
+}
+
+export function tokenize(text: string, syntax: Dialect): Token[] {
+  const { pattern } = syntax;
+  const tokens: Token[] = [];
+  let line = 1;
+  let lineStart = 0;
+  let lineEnd = endOfLine(text, 0);
+  let lastEnd = -1;
+  pattern.lastIndex = 0;
+  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
+    if (match[1] !== undefined) continue;
+    const start = match.index;
+    for (; lineEnd < start; line++) {
+      lineStart = lineEnd + 1;
+      lineEnd = endOfLine(text, lineStart);
+    }
+    const type = match[3] !== undefined ? "word" : match[2] !== undefined ? "string" : "mark";
+    const indent = lastEnd >= lineStart ? -1 : syntax === PROSE ? 0 : indentAt(text, lineStart);
+    tokens.push({ text: match[0], type, start, line, indent, mate: -1 });
+    lastEnd = pattern.lastIndex;
+  }
+  if (syntax !== PROSE) pairBrackets(tokens);
+  return tokens;
+}
+
+function endOfLine(text: string, from: number): number {
+  const end = text.indexOf("\n", from);
+  return end < 0 ? text.length : end;
+}
+
+const TAB_COLUMNS = 8;
+
+function indentAt(text: string, lineStart: number): number {
+  let columns = 0;
+  for (let at = lineStart; text[at] === " " || text[at] === "\t"; at++) columns += text[at] === " " ? 1 : TAB_COLUMNS;
+  return columns;
+}
+
+/** A stray bracket, as in an `#ifdef` branch, stays unpaired, and spoils no more than this many around it. */
+const STRAY_BRACKETS = 3;
+
+function pairBrackets(tokens: Token[]): void {
+  const open: number[] = [];
+  for (let at = 0; at < tokens.length; at++) {
+    const token = tokens[at]!;
+    if (token.type !== "mark") continue;
+    if ("([{".includes(token.text)) open.push(at);
+    const opener = "([{"[")]}".indexOf(token.text)];
+    if (!opener) continue;
+    for (let depth = open.length - 1; depth >= Math.max(0, open.length - STRAY_BRACKETS); depth--) {
+      const candidate = tokens[open[depth]!]!;
+      if (candidate.text === opener) {
+        candidate.mate = at;
+        token.mate = open[depth]!;
+        open.length = depth;
+      }
+      if (candidate.text === opener || candidate.text === "{") break;
+    }
+  }
+}
+
+/** The tokens' texts without what a formatter changes: semicolons, trailing commas and the style of quotes. */
+export function essenceOf(tokens: readonly Token[]): string[] {
+  return tokens.flatMap(({ text, type }, at) => {
+    if (text === ";" || (text === "," && ")]}".includes(tokens[at + 1]?.text ?? ")"))) return [];
+    return type === "string" ? text.replace(/\\?['"`]/g, '"') : text;
+  });
+}

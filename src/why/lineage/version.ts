@@ -1,0 +1,84 @@
+/** One version of a file, with what is worked out about it on demand. */
+import { LRUCache } from "lru-cache";
+import { Lines } from "../../text/lines.js";
+import { align } from "./align.js";
+import { type Dialect, dialectOf, PROSE } from "./tokens.js";
+import { type Stretch, Structure } from "./units.js";
+
+/** Character offsets; `to` is exclusive. */
+export type Extent = { readonly from: number; readonly to: number };
+
+/** Tokens take about 25 times the room of their text. */
+const structures = new LRUCache<string, Structure>({ max: 400, maxSize: 3 * 2 ** 20 });
+const alignments = new LRUCache<string, Int32Array>({ max: 400, maxSize: 2 ** 21 });
+
+export class Version {
+  /** Equal for equal content: a blob's id, or a hash of a working file. */
+  readonly id: string;
+  readonly path: string;
+  readonly text: string;
+  readonly #dialect: Dialect;
+  #lines: Lines | undefined;
+  #structure: WeakRef<Structure> | undefined;
+
+  constructor(id: string, path: string, text: string, dialect = dialectOf(path)) {
+    this.id = id;
+    this.path = path;
+    this.text = text;
+    this.#dialect = dialect;
+  }
+
+  get lines(): Lines {
+    return (this.#lines ??= new Lines(this.text));
+  }
+
+  get structure(): Structure {
+    let structure = this.#structure?.deref();
+    if (structure) return structure;
+    const key = `${this.id} ${this.#dialect.name}`;
+    structure = structures.get(key) ?? new Structure(this.text, this.#dialect);
+    structures.set(key, structure, { size: this.text.length + 1 });
+    this.#structure = new WeakRef(structure);
+    return structure;
+  }
+
+  /** Git gives every empty file one id, which therefore identifies none. */
+  get isEmpty(): boolean {
+    return this.id.startsWith("e69de29bb2d1") || this.id.startsWith("473a0f4c3be8");
+  }
+
+  get isProse(): boolean {
+    return this.#dialect === PROSE;
+  }
+
+  /** The same text with its comments and strings read as words. */
+  asProse(): Version {
+    return this.isProse ? this : new Version(this.id, this.path, this.text, PROSE);
+  }
+
+  /** For each line here, from 0, the same line in `other`, or -1. Indentation is ignored. */
+  linesIn(other: Version): Int32Array {
+    const key = `${this.id} ${other.id}`;
+    let partners = alignments.get(key);
+    if (!partners) {
+      partners = align(this.#trimmedLines(), other.#trimmedLines());
+      alignments.set(key, partners, { size: partners.length + 1 });
+    }
+    return partners;
+  }
+
+  extentOf({ start, end }: Stretch): Extent {
+    const { tokens } = this.structure;
+    const last = tokens[end - 1]!;
+    return { from: tokens[start]!.start, to: last.start + last.text.length };
+  }
+
+  stretchOf({ from, to }: Extent): Stretch {
+    return { start: this.structure.tokenFrom(from), end: this.structure.tokenFrom(to) };
+  }
+
+  #trimmedLines(): string[] {
+    const lines = this.text.split("\n").map((line) => line.trim());
+    return this.text === "" || this.text.endsWith("\n") ? lines.slice(0, -1) : lines;
+  }
+}
