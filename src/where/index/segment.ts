@@ -7,6 +7,8 @@ import type { ScannedFile } from "../../workspace/scan.js";
 import { type Field, type FileNumbers, NAME_FIELDS, TEXT_FIELDS } from "./fields.js";
 import { bucketOf, type IntList } from "./hashing.js";
 
+/** Raise it with any change to the layout, the hashing or the decoding of files. */
+export const SEGMENT_VERSION = 1;
 export const FIELDS: readonly Field[] = [...TEXT_FIELDS, ...NAME_FIELDS];
 
 /** The same object in every `CodeIndex` for as long as the file is unchanged. */
@@ -17,6 +19,11 @@ export type IndexedFile = ScannedFile & {
   readonly guessedEncoding?: string;
 };
 export type SegmentFile = IndexedFile | (ScannedFile & Unread);
+
+/** Whether the file was left out for a reason that may pass while its content stays the same. */
+export function wasUnreadable(file: SegmentFile): boolean {
+  return "unread" in file && file.unread !== "binary" && file.unread !== "tooLarge";
+}
 
 export type SegmentTables = {
   /** Where each bucket's terms start, and the last one's end. There are `2 ** n` buckets. */

@@ -8,12 +8,11 @@ import { whyUncertain, whyUnread } from "../../workspace/disk.js";
 import type { Scan } from "../../workspace/scan.js";
 import type { Field } from "./fields.js";
 import { hashOf, IntList } from "./hashing.js";
-import { FIELDS, type IndexedFile, type Segment } from "./segment.js";
+import type { Holding } from "./plan.js";
+import { FIELDS, type IndexedFile, type Segment, wasUnreadable } from "./segment.js";
 
 /** Positions in `CodeIndex.files`, ascending, and how often each file has the term. */
 export type Postings = { readonly files: Int32Array; readonly counts: Int32Array };
-/** Where a file of the scan is indexed. */
-export type Holding = { readonly segment: Segment; readonly position: number };
 
 export class CodeIndex {
   /** The text files, in path order. A position in this list is a file's number. */
@@ -21,6 +20,8 @@ export class CodeIndex {
   readonly averageLengths: Readonly<Record<Field, number>>;
   /** The paths that the deadline left unindexed. */
   readonly unindexed: readonly string[];
+  /** The paths that could not be opened or read. */
+  readonly unreadable: readonly string[];
   readonly #flaws: { path: string; kind: "skippedFile" | "uncertainEncoding"; detail: string }[];
   readonly #numbers = new Map<Segment, Int32Array>();
 
@@ -28,12 +29,14 @@ export class CodeIndex {
   constructor(scan: Scan, holdings: readonly (Holding | undefined)[]) {
     const files: IndexedFile[] = [];
     const unindexed: string[] = [];
+    const unreadable: string[] = [];
     this.#flaws = scan.skipped.map((skipped) => ({ ...skipped, kind: "skippedFile" }));
     scan.files.forEach(({ path }, i) => {
       const holding = holdings[i];
       if (!holding) return void unindexed.push(path);
       const file = holding.segment.files[holding.position]!;
       if ("unread" in file) {
+        if (wasUnreadable(file)) unreadable.push(path);
         if (file.unread !== "binary") this.#flaws.push({ path, kind: "skippedFile", detail: whyUnread(path, file) });
         return;
       }
@@ -44,6 +47,7 @@ export class CodeIndex {
     });
     this.files = files;
     this.unindexed = unindexed;
+    this.unreadable = unreadable;
     this.averageLengths = averageLengthsOf(files);
   }
 

@@ -1,0 +1,76 @@
+/** Indexes a list of files, on this thread or, where there is enough to pay for them, in workers. */
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import type { Call } from "../../evidence/call.js";
+import type { ScannedFile } from "../../workspace/scan.js";
+import type { WorkerSetup } from "./build.worker.js";
+import { SegmentBuilder } from "./builder.js";
+import { batchesOf, totalCostOf } from "./plan.js";
+
+/** A worker starts with cold code, so it needs about this much text to make up for itself. */
+const BYTES_PER_WORKER = 24 * 2 ** 20;
+/** Each holds some 150 MB while it builds. */
+const MOST_WORKERS = 4;
+
+export class Build {
+  readonly #setup: WorkerSetup;
+  readonly #keep: (segment: Uint8Array) => void;
+  #total = 0;
+
+  constructor(root: string, keep: (segment: Uint8Array) => void) {
+    const shared = () => new Int32Array(new SharedArrayBuffer(4));
+    this.#setup = { root, stop: shared(), filesDone: shared() };
+    this.#keep = keep;
+  }
+
+  get progress(): { done: number; total: number } {
+    return { done: Math.min(this.#total, Atomics.load(this.#setup.filesDone, 0)), total: this.#total };
+  }
+
+  get isStopped(): boolean {
+    return Atomics.load(this.#setup.stop, 0) !== 0;
+  }
+
+  /** Each thread ends its segment after the file that it is on. */
+  stop(): void {
+    Atomics.store(this.#setup.stop, 0, 1);
+  }
+
+  async run(files: readonly ScannedFile[], call: Call): Promise<void> {
+    const workers = Math.min(availableParallelism(), MOST_WORKERS, Math.floor(totalCostOf(files) / BYTES_PER_WORKER));
+    const batches = batchesOf(files, Math.max(1, workers));
+    this.#total = files.length;
+    if (workers > 1) await Promise.all(Array.from({ length: workers }, () => this.#runInWorker(batches)));
+    for (const batch of batches) if (!this.isStopped) await this.#runHere(batch, call);
+  }
+
+  async #runHere(batch: readonly ScannedFile[], call: Call): Promise<void> {
+    const builder = new SegmentBuilder(this.#setup.root);
+    for (const file of batch) {
+      builder.add(file);
+      Atomics.add(this.#setup.filesDone, 0, 1);
+      await call.breathe();
+      if (this.isStopped) break;
+    }
+    this.#keep(builder.finish());
+  }
+
+  /** Takes batches until none is left. If the worker cannot start or dies, its batch goes back for the main thread. */
+  async #runInWorker(batches: ScannedFile[][]): Promise<void> {
+    const { Worker } = await import("node:worker_threads");
+    let worker: InstanceType<typeof Worker> | undefined;
+    let batch: ScannedFile[] | undefined;
+    try {
+      worker = new Worker(new URL("./build.worker.js", import.meta.url), { workerData: this.#setup, execArgv: [] });
+      while ((batch = this.isStopped ? undefined : batches.shift())) {
+        worker.postMessage(batch);
+        const [segment] = (await once(worker, "message")) as [Uint8Array];
+        this.#keep(segment);
+      }
+    } catch {
+      if (batch) batches.push(batch);
+    } finally {
+      await worker?.on("error", () => {}).terminate();
+    }
+  }
+}
