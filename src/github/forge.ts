@@ -45,7 +45,7 @@ export type Thread = Required<ThreadRef> & {
   /** Zero saves the request for them. */
   counts: { comments: number; codeComments: number };
   /** For a pull request. */
-  change?: { commits: number; files: number; mergeCommit?: string };
+  change?: { commits: number; files: number; mergeCommit?: string; mergedAt?: string };
 };
 
 export type Post = {

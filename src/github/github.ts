@@ -168,7 +168,7 @@ export class GitHub implements Forge {
       kind: "pull_request",
       written: pull,
       counts: { comments: pull.comments, codeComments: pull.review_comments },
-      change: { commits: pull.commits, files: pull.changed_files, mergeCommit },
+      change: { commits: pull.commits, files: pull.changed_files, mergeCommit, mergedAt: pull.merged_at ?? undefined },
     };
   }
 

@@ -5,6 +5,8 @@ import { isRepoName } from "./remote-url.js";
 const REFERENCE = new RegExp(
   [
     String.raw`https?://(?:www\.)?(?<host>[\w.:-]{1,260})/(?<linked>[\w-]{1,100}/[\w.-]{1,100})/(?<page>issues|pull|discussions)/(?<inLink>[1-9]\d{0,8})\b`,
+    // Any other link is passed over whole: its fragment is no thread's number.
+    String.raw`https?://\S+`,
     String.raw`(?<![\w&/-])(?:(?<named>[\w-]{1,100}/[\w.-]{1,100})?#|gh-)(?<bare>[1-9]\d{0,8})(?![\w-])`,
   ].join("|"),
   "gi",
@@ -23,6 +25,7 @@ export function referencesIn(text: string, host: string): Reference[] {
     const repo = groups.linked ?? groups.named;
     if ((groups.host && groups.host.toLowerCase() !== host) || (repo && !isRepoName(repo))) continue;
     const number = Number(groups.inLink ?? groups.bare);
+    if (Number.isNaN(number)) continue;
     const key = `${repo?.toLowerCase()}#${number}`;
     const earlier = found.get(key);
     const closes = CLOSING_WORD.test(prose.slice(Math.max(0, index - LONGEST_CLOSING_WORD), index));

@@ -1,0 +1,234 @@
+import { describe, expect, onTestFinished, test } from "vitest";
+import { Call } from "../../src/evidence/call.js";
+import { forgeOf, readAllThreads, rereadPost, searchReadPosts } from "../../src/github/open.js";
+import { keyTermsOf } from "../../src/text/terms.js";
+import { onGitHub, TOKEN } from "../support/github.js";
+import { workspaceOf } from "../support/internals.js";
+import { serveJson } from "../support/loopback.js";
+import { makeRepo } from "../support/repo.js";
+
+const COMMIT = "a".repeat(40);
+const numbered = (count) => Array.from({ length: count }, (_, i) => `comment ${i + 1}`);
+
+async function setUp(threads, options) {
+  const repo = makeRepo();
+  const github = await onGitHub(repo, threads, options);
+  /** Each visit is a new process's call: only the cache folder is shared. */
+  const visit = async ({ offline = false, reach } = {}) => {
+    const workspace = workspaceOf(repo, { offline });
+    const call = new Call();
+    onTestFinished(() => call.end());
+    const repository = await workspace.repository();
+    const forge = await forgeOf(workspace, repository, call, reach);
+    const read = async (number) => {
+      const thread = await call.attempt(() => forge.thread({ number }));
+      return thread ? [thread.opening, ...(await forge.replies(thread))].map(({ source }) => source) : [];
+    };
+    const search = async (text) =>
+      (await searchReadPosts(workspace, repository, keyTermsOf(text), 500)).map(({ source }) => source.text);
+    return { workspace, call, forge, read, search };
+  };
+  return { github, visit };
+}
+
+describe("reading a thread", () => {
+  test("300 comments over several pages, a null body and a deleted user", async () => {
+    const comments = [...numbered(299), { body: "last\r\nword", user: null }];
+    const { visit } = await setUp([{ number: 1, title: "Slow start", comments }]);
+    const posts = await (await visit()).read(1);
+    expect(posts).toHaveLength(301);
+    expect(posts[0].text).toBe("Slow start");
+    expect([posts.at(-1).text, posts.at(-1).address]).toEqual([
+      "last\nword",
+      {
+        kind: "thread_comment",
+        url: "https://github.com/acme/widgets/issues/1#issuecomment-300",
+        author: "ghost",
+        date: "2023-11-01T10:00:00Z",
+      },
+    ]);
+  });
+
+  test("a number that is a discussion is read with all its replies, on Enterprise Server too", async () => {
+    const comments = [{ body: "first", replies: numbered(120) }, ...numbered(60)];
+    const options = { base: "/api/v3", remote: "git@code.corp.example:acme/widgets.git" };
+    const { visit } = await setUp([{ number: 4, isDiscussion: true, body: "Why?", comments }], options);
+    const posts = await (await visit()).read(4);
+    expect(posts).toHaveLength(182);
+    expect(new Set(posts.map(({ address }) => address.kind))).toEqual(new Set(["discussion"]));
+    expect(await (await visit({ offline: true })).read(4)).toHaveLength(182);
+  });
+
+  test("a review that is still pending is not read", async () => {
+    const { visit } = await setUp([
+      { number: 2, commits: [COMMIT], reviews: ["sent", { body: "draft", isPending: true }] },
+    ]);
+    expect((await (await visit()).read(2)).map(({ text }) => text)).toEqual(["Thread 2", "sent"]);
+  });
+
+  test("search words cannot leave the repository", async () => {
+    const { github, visit } = await setUp([{ number: 1, body: "jitter" }]);
+    const { forge } = await visit();
+    expect(await forge.search(["jitter"])).toHaveLength(1);
+    await forge.search(['x" OR repo:other/secret']);
+    expect(github.requests.at(-1).url.searchParams.get("q")).toMatch(
+      /^repo:acme\/widgets is:\S+ "x +OR repo other secret"$/,
+    );
+  });
+});
+
+describe("the cache", () => {
+  test("is revalidated by ETag, and sees an edit and a new page", async () => {
+    const issue = { number: 1, body: "old words", comments: numbered(100) };
+    const { github, visit } = await setUp([issue]);
+    await (await visit()).read(1);
+    github.requests.length = 0;
+    await (await visit()).read(1);
+    expect(github.requests.map(({ status }) => status)).toEqual([304, 304]);
+
+    Object.assign(issue, { body: "new phrase", comments: numbered(101) });
+    const { read, search } = await visit();
+    expect(await read(1)).toHaveLength(102);
+    expect([await search("words"), await search("phrases")]).toEqual([[], ["Thread 1\n\nnew phrase"]]);
+  });
+
+  test("answers --offline with no socket, and names what it lacks", async () => {
+    const { github, visit } = await setUp([{ number: 1, comments: ["one"] }, { number: 2 }]);
+    await (await visit()).read(1);
+    const before = [github.sockets, github.requests.length];
+    const { read, call } = await visit({ offline: true });
+    expect([(await read(1)).length, (await read(2)).length]).toEqual([2, 0]);
+    expect(call.gaps).toEqual([{ kind: "unavailable", detail: "#2 is not in the cache; ask without --offline" }]);
+    const quiet = await visit({ reach: "cached" });
+    expect([(await quiet.read(1)).length, await quiet.read(2), quiet.call.gaps]).toEqual([2, [], []]);
+    expect([github.sockets, github.requests.length]).toEqual(before);
+  });
+
+  test("spares the anonymous quota", async () => {
+    const { github, visit } = await setUp([{ number: 1 }], { token: null });
+    for (let i = 0; i < 3; i++) await (await visit()).read(1);
+    expect(github.paths()).toEqual(["/repos/acme/widgets", "/repos/acme/widgets/issues/1"]);
+    expect(github.requests.filter(({ headers }) => headers.authorization)).toEqual([]);
+  });
+
+  test("stands in, with a gap, while GitHub is down", async () => {
+    const { github, visit } = await setUp([{ number: 1, comments: ["one"] }]);
+    await (await visit()).read(1);
+    github.intercept = () => ({ status: 503 });
+    const { read, call } = await visit();
+    expect(await read(1)).toHaveLength(2);
+    expect(call.gaps).toMatchObject([{ kind: "unavailable" }]);
+  });
+
+  test("remembers a rate limit, so that no process asks again before it ends", async () => {
+    const { github, visit } = await setUp([{ number: 1 }], { token: null });
+    github.remaining = 0;
+    for (let i = 0; i < 2; i++) {
+      const { read, call } = await visit();
+      await read(1);
+      expect(call.gaps).toEqual([{ kind: "rateLimited", detail: expect.stringContaining("set GITHUB_TOKEN") }]);
+    }
+    expect(github.requests).toHaveLength(1);
+  });
+});
+
+describe("the token", () => {
+  test("follows a moved repository on the same host", async () => {
+    const { github, visit } = await setUp([{ number: 1, repo: "acme/gadgets" }]);
+    github.intercept = ({ url }) =>
+      url.pathname.includes("widgets") && {
+        status: 301,
+        headers: { location: url.href.replace("widgets", "gadgets") },
+      };
+    expect(await (await visit()).read(1)).toHaveLength(1);
+    expect(github.requests.at(-1).headers.authorization).toBe(`Bearer ${TOKEN}`);
+  });
+
+  test.each([
+    ["a redirect", (url) => ({ status: 302, headers: { location: url } })],
+    ["a paging link", (url) => ({ body: [], headers: { link: `<${url}>; rel="next"` } })],
+  ])("is not led to another host by %s", async (_, pointTo) => {
+    const elsewhere = await serveJson(() => ({ body: [] }));
+    const { github, visit } = await setUp([{ number: 1, comments: ["one"] }]);
+    github.intercept = ({ url }) => url.pathname.endsWith("/comments") && pointTo(`${elsewhere.url}/comments`);
+    const { read, call } = await visit();
+    await read(1);
+    expect(elsewhere.sockets).toBe(0);
+    expect(call.gaps).toEqual([
+      { kind: "unavailable", detail: "GitHub pointed to another host, which was not followed" },
+    ]);
+  });
+});
+
+describe("a commit's pull request", () => {
+  test("is the first that was merged, of several that hold it", async () => {
+    const pull = (number, mergedAt) => ({
+      number,
+      commits: [COMMIT],
+      mergeCommit: String(number).repeat(40),
+      mergedAt,
+    });
+    const { visit } = await setUp([pull(1, null), pull(2, "2024-02-01T00:00:00Z"), pull(3, "2024-01-01T00:00:00Z")]);
+    expect(await (await visit()).forge.pullRequestOf(COMMIT)).toMatchObject({ ref: { number: 3 }, confirmed: true });
+  });
+
+  test("is the parent's when origin is a fork that only copied the commit over", async () => {
+    const threads = [
+      { number: 1, repo: "me/widgets", commits: [COMMIT] },
+      { number: 7, commits: [COMMIT] },
+    ];
+    const options = { remote: "git@github.com:me/widgets.git", parents: { "me/widgets": "acme/widgets" } };
+    const { forge } = await (await setUp(threads, options)).visit();
+    expect(await forge.pullRequestOf(COMMIT)).toMatchObject({
+      ref: { repo: "acme/widgets", number: 7 },
+      confirmed: true,
+    });
+  });
+
+  test("is none, with no gap, for a commit that was never pushed", async () => {
+    const { github, visit } = await setUp([]);
+    github.intercept = ({ url }) =>
+      url.pathname.endsWith("/pulls") && { status: 422, body: { message: "No commit found" } };
+    const { forge, call } = await visit();
+    expect([await forge.pullRequestOf(COMMIT), call.gaps]).toEqual([undefined, []]);
+  });
+});
+
+test("a post is read again by its address: edited, deleted, or out of reach", async () => {
+  const issue = { number: 1, comments: ["one", "two"] };
+  const { github, visit } = await setUp([issue], { token: null });
+  const [, one, two] = await (await visit()).read(1);
+  const reread = async ({ address }) => {
+    const { workspace, call } = await visit();
+    return (await rereadPost(workspace, address.url, call))?.text;
+  };
+  issue.comments = ["edited"];
+  expect([await reread(one), await reread(two)]).toEqual(["edited", undefined]);
+  github.intercept = () => ({ status: 500 });
+  await expect(reread(one)).rejects.toMatchObject({ gap: { kind: "unavailable" } });
+});
+
+test("reading ahead stops before the quota is spent, resumes, and then reads only what changed", async () => {
+  const issues = numbered(130).map((body, i) => ({ number: i + 1, body }));
+  const pull = { number: 200, commits: [COMMIT], reviews: ["reviewed"], updatedAt: "2024-01-01T00:00:00Z" };
+  const { github, visit } = await setUp([
+    ...issues,
+    pull,
+    { number: 201, isDiscussion: true, comments: ["discussed"] },
+  ]);
+  const run = async () => {
+    const { workspace, call } = await visit();
+    return [await readAllThreads(workspace, call), call.gaps.map(({ kind }) => kind)];
+  };
+  github.remaining = 40;
+  expect(await run()).toEqual([23, ["rateLimited"]]);
+  github.remaining = 5000;
+  expect(await run()).toEqual([109, []]);
+  Object.assign(issues[0], { comments: ["afterthought"], updatedAt: "2024-02-01T00:00:00Z" });
+  expect(await run()).toEqual([1, []]);
+
+  const { forge, search } = await visit({ offline: true });
+  expect(await search("comment")).toHaveLength(130);
+  expect((await search("reviewed discussed afterthought")).sort()).toEqual(["afterthought", "discussed", "reviewed"]);
+  expect(await forge.pullRequestOf(COMMIT)).toMatchObject({ ref: { number: 200 }, confirmed: true });
+});
