@@ -1,7 +1,7 @@
 /** The library. Everything exported here is kept in every later release, so it exports little. */
 import type * as Arguments from "./evidence/arguments.js";
 import type { WorkspaceOptions } from "./evidence/options.js";
-import type { Selection } from "./evidence/results.js";
+import type { Report, Selection } from "./evidence/results.js";
 import { TOOLS } from "./tools/catalog.js";
 import { runTool } from "./tools/run.js";
 import type { AnyTool } from "./tools/tool.js";
@@ -28,6 +28,8 @@ type Method<Args, Result> = (args: Args, options?: { signal?: AbortSignal }) => 
 export type Workspace = {
   /** Files and ranges, from disk or at a ref. */
   readCode: Method<Arguments.ReadCodeArguments, Selection>;
+  /** Why a line, a range or a file is there. */
+  traceLine: Method<Arguments.TraceLineArguments, Report>;
   /** Stops the calls under way, and releases processes and files. */
   close(): Promise<void>;
 };
@@ -41,6 +43,7 @@ export function openWorkspace(dir: string, options: WorkspaceOptions = {}): Work
       (await runTool(workspace, tool, args, { signal })).result;
   return {
     readCode: method(TOOLS.readCode),
+    traceLine: method(TOOLS.traceLine),
     close: () => workspace.close(),
   };
 }

@@ -1,11 +1,13 @@
 import { readCode } from "./read-code.js";
 import type { AnyTool } from "./tool.js";
+import { traceLine } from "./trace-line.js";
 
 /** The tools that every door offers, in the order in which they are listed, by their names in the library. */
 export const TOOLS = {
   // selectContext, searchCode,
   readCode,
-  // traceLine, askWhy, searchHistory, investigate, checkChange
+  traceLine,
+  // askWhy, searchHistory, investigate, checkChange
 } satisfies Record<string, AnyTool>;
 
 /** What `mcp --tools` can name, besides single tools. */

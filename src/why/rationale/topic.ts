@@ -11,6 +11,8 @@ export type Topic = {
   terms: ReadonlySet<string>;
   /** Of what surrounds it, and not among `terms`. */
   nearbyTerms: ReadonlySet<string>;
+  /** Identifiers that only the other changes of the same commit hold. */
+  otherNames?: ReadonlySet<string>;
 };
 
 /** `text` is the code itself, or a question. `nearby` is what surrounds it: its block, its definition's name. */

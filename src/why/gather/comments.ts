@@ -1,0 +1,102 @@
+/** The comments attached to the code: as it stands, and as it stood when it was written. */
+import type { Signal } from "../../evidence/signals.js";
+import type { Source } from "../../evidence/source.js";
+import { committedSource } from "../../git/tree.js";
+import { commentsOf, standsAlone } from "../../syntax/comments.js";
+import type { Comment } from "../../syntax/types.js";
+import { Lines } from "../../text/lines.js";
+import { workingSource } from "../../workspace/disk.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import type { Lineage, Place } from "../lineage/types.js";
+import type { Witness } from "../rationale/judge.js";
+import type { Edit } from "./messages.js";
+import { indentOf, openersAbove, topicAt } from "./surroundings.js";
+
+export async function commentsNow(workspace: Workspace, { repository, tip, place, unit }: Lineage): Promise<Witness[]> {
+  const source = place.commit
+    ? await committedSource(repository, tip, place.path, "comment")
+    : workingSource(workspace.root, place.path, "comment");
+  // A file that changed since it was traced has other lines.
+  return source?.text === place.fileText ? commentWitnesses(source, place, unit === "file") : [];
+}
+
+/** Only those that have since been lost, from the oldest and the newest edit. */
+export async function commentsThen({ repository, place, unit }: Lineage, edits: readonly Edit[]): Promise<Witness[]> {
+  const witnesses: Witness[] = [];
+  const now = lettersOf(place.fileText);
+  for (const { traced, ties } of edits.filter((_, at) => at === 0 || at === edits.length - 1)) {
+    const source = await committedSource(repository, traced.commit, traced.after.path, "comment");
+    if (source?.text !== traced.after.fileText) continue;
+    for (const witness of commentWitnesses(source, traced.after, unit === "file")) {
+      if (now.includes(lettersOf(source.text.slice(witness.within?.start, witness.within?.end)))) continue;
+      witnesses.push({
+        ...witness,
+        role: `${witness.role} then, since changed or removed`,
+        speaker: "a comment that has since been changed or removed",
+        ties: [...witness.ties, SINCE_REMOVED, ...ties.filter(({ name }) => name === "sinceRewritten")],
+        topic: topicAt(traced.after),
+      });
+    }
+  }
+  return witnesses;
+}
+
+/** `source` is the file that holds `place`. For a whole file, the comment at its head speaks. */
+export function commentWitnesses(source: Source, place: Place, isWholeFile: boolean): Witness[] {
+  const lines = new Lines(source.text);
+  const comments = commentsOf(place.path, source.text);
+  return comments.flatMap((comment) => {
+    const position = isWholeFile ? headPosition(comment) : positionOf(comment, place, lines, comments);
+    if (!position) return [];
+    const { role, points } = POSITIONS[position];
+    const leaning = comment.isDoc && !isWholeFile ? [API_DOC] : [REMARK];
+    return [{ source, within: comment, role, speaker: `the ${role}`, ties: [{ name: position, points }], leaning }];
+  });
+}
+
+const POSITIONS = {
+  commentBeside: { role: "comment on the line", points: 1.3 },
+  commentAbove: { role: "comment above it", points: 1.2 },
+  commentOpening: { role: "comment that opens the block", points: 1.1 },
+  commentOnBranch: { role: "comment above its block", points: 0.85 },
+  commentOnGroup: { role: "comment a few lines above", points: 0.6 },
+  commentInside: { role: "comment inside it", points: 0.3 },
+  commentAtHead: { role: "comment at the head of the file", points: 1 },
+};
+type Position = keyof typeof POSITIONS;
+
+const SINCE_REMOVED: Signal = { name: "sinceRemoved", points: -0.15 };
+/** API documentation says what callers get, in the same words as a reason: "…so that you can". */
+const API_DOC: Signal = { name: "apiDoc", points: -1 };
+const REMARK: Signal = { name: "remark", points: 0.15 };
+const HEAD_LINES = 30;
+/** A comment speaks for this many lines below it, unless a blank line or another comment comes first. */
+const REACH_LINES = 4;
+const DECORATOR = /^\s*(?:@\w|#\[)/;
+
+function headPosition({ startLine }: Comment): Position | undefined {
+  return startLine <= HEAD_LINES ? "commentAtHead" : undefined;
+}
+
+function positionOf(comment: Comment, place: Place, lines: Lines, all: readonly Comment[]): Position | undefined {
+  const { startLine, endLine } = place;
+  if (comment.startLine > endLine || comment.endLine < startLine - 1 - REACH_LINES) return undefined;
+  if (comment.startLine <= startLine && comment.endLine >= startLine) return "commentBeside";
+  if (comment.startLine > startLine) return comment.startLine === startLine + 1 ? "commentOpening" : "commentInside";
+  if (!standsAlone(comment, lines)) return undefined;
+  const between = Array.from({ length: startLine - comment.endLine - 1 }, (_, i) =>
+    lines.slice(comment.endLine + 1 + i),
+  );
+  if (between.every((line) => DECORATOR.test(line))) return "commentAbove";
+  const isInterrupted = all.some(
+    (other) => other.startLine > comment.endLine && other.startLine < startLine && standsAlone(other, lines),
+  );
+  if (isInterrupted || between.some((line) => line.trim() === "")) return undefined;
+  if (openersAbove(lines, startLine).includes(comment.endLine + 1)) return "commentOnBranch";
+  return indentOf(lines.slice(comment.startLine)) <= indentOf(lines.slice(startLine)) ? "commentOnGroup" : undefined;
+}
+
+/** Rewrapping or re-indenting a comment does not change it. */
+function lettersOf(text: string): string {
+  return text.replace(/[\s/*#;-]+/g, "");
+}

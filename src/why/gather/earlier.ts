@@ -1,0 +1,84 @@
+/** Code can be older than its origin: a revert restores it, or it is copied or extracted. The reason may lie back there. */
+import type { Call } from "../../evidence/call.js";
+import type { Signal } from "../../evidence/signals.js";
+import { type Commit, readCommit } from "../../git/commit.js";
+import { isOutsideWorkspace } from "../../git/repository.js";
+import { committedSource } from "../../git/tree.js";
+import { Lines } from "../../text/lines.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import { traceLineage } from "../lineage/trace.js";
+import type { Lineage, Target, TracedStep } from "../lineage/types.js";
+import type { Witness } from "../rationale/judge.js";
+import { commentsNow } from "./comments.js";
+import { editsAlong, messageWitness } from "./messages.js";
+
+/** A copy may serve another end than its source did. */
+const COPIED: Signal = { name: "copiedFrom", points: -0.3 };
+/** What a reverted commit says is the case against this code: a lead, never its reason. */
+const REVERTED: Signal = { name: "wasReverted", points: -10 };
+
+export async function earlierLife(workspace: Workspace, lineage: Lineage, call: Call): Promise<Witness[]> {
+  const { origin, derivedFrom, unit } = lineage;
+  if (!origin || unit === "file") return [];
+  const reverted = await revertedBy(lineage, origin.commit, call);
+  if (reverted) {
+    const role = "reverted by the commit that brought this code back";
+    const lead = {
+      source: reverted.message,
+      role,
+      speaker: "a reverted commit",
+      ties: [{ name: "revertedCommit", points: 1 }],
+      leaning: [REVERTED],
+    };
+    const target = await placeBefore(lineage, reverted, origin);
+    return [lead, ...(target ? await witnessesAt(workspace, target, "that a revert restored", [], call) : [])];
+  }
+  if (!derivedFrom || isOutsideWorkspace(derivedFrom.path)) return [];
+  const { path, startLine: line, endLine, commit } = derivedFrom;
+  return witnessesAt(workspace, { path, line, endLine, commit }, "that this was copied from", [COPIED], call);
+}
+
+async function witnessesAt(
+  workspace: Workspace,
+  target: Target,
+  which: string,
+  ties: Signal[],
+  call: Call,
+): Promise<Witness[]> {
+  const earlier = await traceLineage(workspace, target, call);
+  const messages = (await editsAlong(earlier, earlier.steps, call)).map((edit) =>
+    messageWitness({ ...edit, deed: `${edit.traced.step.change} the code ${which}` }),
+  );
+  const comments = (await commentsNow(workspace, earlier)).map((witness) => {
+    const role = `comment on the code ${which}`;
+    return { ...witness, role, speaker: `a ${role}` };
+  });
+  return [...messages, ...comments].map((witness) => ({ ...witness, ties: [...witness.ties, ...ties] }));
+}
+
+/** A message can name any id, so the commit must be one of its ancestors. */
+async function revertedBy({ repository }: Lineage, commit: Commit, call: Call): Promise<Commit | undefined> {
+  const id = /\breverts commit ([0-9a-f]{7,64})\b/i.exec(commit.message.text)?.[1];
+  const object = id ? await repository.objects.read(id) : undefined;
+  if (object?.type !== "commit") return undefined;
+  const base = await repository.git.text(["merge-base", object.id, commit.id], {
+    signal: call.signal,
+    expectedCodes: [1],
+  });
+  return base.trim() === object.id ? readCommit(repository, object.id) : undefined;
+}
+
+/** Where the restored code stood before the reverted commit took it out. */
+async function placeBefore(
+  { repository }: Lineage,
+  reverted: Commit,
+  { after }: TracedStep,
+): Promise<Target | undefined> {
+  const [parent] = reverted.parents;
+  const file =
+    parent && (await committedSource(repository, await readCommit(repository, parent), after.path, "comment"));
+  const at = file ? file.text.indexOf(after.text) : -1;
+  if (!file || at < 0 || at !== file.text.lastIndexOf(after.text)) return undefined;
+  const line = new Lines(file.text).lineAt(at);
+  return { path: after.path, line, endLine: line + after.endLine - after.startLine, commit: parent };
+}

@@ -1,0 +1,49 @@
+/** What else a commit did besides writing the traced code. The less, the surer that its message is about this code. */
+import type { Hunk } from "../../git/diff.js";
+import type { FilePatch } from "../../git/patches.js";
+import { roleOfPath } from "../../where/roles.js";
+import type { TracedStep } from "../lineage/types.js";
+
+export type Footprint = {
+  /** Distinct lines of code: one edit made in ten places is one edit. */
+  otherLines: number;
+  /** The changed lines next to the traced code. */
+  ownHunk: string;
+  otherHunks: string;
+};
+
+/** For a commit whose patch was not read. */
+const TYPICAL_LINES_PER_FILE = 30;
+/** Lines this near were most likely written for the same reason, and count half. */
+const NEAR_LINES = 12;
+const COMMENT_OR_PUNCTUATION = /^(?:\/[/*]|\*(?: |$)|# |[^\p{L}\p{N}]*$)/u;
+
+export function footprintOf({ after, size }: TracedStep, patches: readonly FilePatch[]): Footprint {
+  if (patches.length === 0) {
+    return { otherLines: size.linesInFile + (size.files - 1) * TYPICAL_LINES_PER_FILE, ownHunk: "", otherHunks: "" };
+  }
+  const near = new Set<string>();
+  const far = new Set<string>();
+  let otherLines = 0;
+  for (const { path, hunks } of patches.filter((patch) => isSameWork(patch.path, after.path))) {
+    for (const { sign, text, newLine } of hunks.flatMap(changedLines)) {
+      const distance = path === after.path ? Math.max(after.startLine - newLine, newLine - after.endLine) : Infinity;
+      const code = text.trim();
+      const isCounted = distance > 0 && !near.has(code) && !far.has(code) && !COMMENT_OR_PUNCTUATION.test(code);
+      // A removed line is most often the old form of an added one.
+      if (isCounted) otherLines += (distance <= NEAR_LINES ? 0.5 : 1) * (sign === "-" ? 0.3 : 1);
+      (distance <= NEAR_LINES ? near : far).add(code);
+    }
+  }
+  return { otherLines, ownHunk: [...near].join("\n"), otherHunks: [...far].join("\n") };
+}
+
+function changedLines({ lines }: Hunk): Hunk["lines"] {
+  return lines.filter(({ sign }) => sign !== " ");
+}
+
+/** The tests, docs and lock files that come with a change are not other changes. */
+function isSameWork(path: string, tracedPath: string): boolean {
+  const role = roleOfPath(path);
+  return role === roleOfPath(tracedPath) || role === "source" || role === "legacy";
+}

@@ -1,0 +1,78 @@
+/**
+ * Gathers what was written about a traced piece of code, and judges it. The near sources are always read; the far
+ * ones cost more git, and are read only while no reason has been found.
+ */
+import type { Call } from "../../evidence/call.js";
+import { counted } from "../../text/display.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import type { Lineage, TracedStep } from "../lineage/types.js";
+import { isReason, type Judged, judge, type Witness } from "../rationale/judge.js";
+import { leadsIn } from "../rationale/leads.js";
+import { commentsNow, commentsThen } from "./comments.js";
+import { docsAtTip, docsWrittenWith } from "./docs.js";
+import { earlierLife } from "./earlier.js";
+import { type Edit, editsAlong, mergeWitnesses, messageWitness } from "./messages.js";
+import { topicAt } from "./surroundings.js";
+
+export type GatherOptions = {
+  /** Only these steps of the lineage speak. Default: all. */
+  steps?: readonly TracedStep[];
+  /** Leave out merges, the project's docs and the code that this was copied from. For many lineages in one call. */
+  nearOnly?: boolean;
+};
+
+export type Gathered = {
+  /** Every passage read, in no order: `chooseReasons` and `conclude` take them from here. */
+  judged: Judged[];
+  /** Pull requests and issues that are named and were not read. */
+  leads: string[];
+  searched: string[];
+};
+
+export async function gatherReasons(
+  workspace: Workspace,
+  lineage: Lineage,
+  call: Call,
+  { steps = lineage.steps, nearOnly = false }: GatherOptions = {},
+): Promise<Gathered> {
+  const topic = topicAt(lineage.place);
+  const witnesses: Witness[] = [];
+  const judged: Judged[] = [];
+  const hear = async (find: () => Promise<Witness[]>) => {
+    for (const witness of (await call.attempt(find)) ?? []) {
+      witnesses.push(witness);
+      judged.push(...judge(witness, topic));
+      await call.breathe();
+    }
+  };
+
+  const edits = await editsAlong(lineage, steps, call);
+  await hear(async () => edits.map(messageWitness));
+  await hear(() => commentsNow(workspace, lineage));
+  await hear(() => commentsThen(lineage, edits));
+  await hear(() => docsWrittenWith(lineage, edits));
+  const isFar = !nearOnly && !judged.some(isReason);
+  if (isFar) {
+    await hear(() => mergeWitnesses(lineage, edits, call));
+    await hear(() => earlierLife(workspace, lineage, call));
+    await hear(() => docsAtTip(workspace, lineage, edits, call));
+  }
+  const messages = new Set(
+    witnesses.filter(({ source }) => source.address.kind === "commit").map(({ source }) => source.id),
+  );
+  const searched = [counted(messages.size, "commit message"), "comments", ...(isFar ? ["changelogs and docs"] : [])];
+  return { judged, leads: leadsOf(witnesses, edits), searched };
+}
+
+/** A squash names many issues, and nothing says which is this code's: of a long message only the subject counts. */
+const MOST_LEADS_OF_ONE_SOURCE = 4;
+
+function leadsOf(witnesses: readonly Witness[], edits: readonly Edit[]): string[] {
+  const leads = witnesses.flatMap(({ source, within }) => {
+    if (source.address.kind === "doc") return [];
+    const text = source.text.slice(within?.start, within?.end);
+    const all = leadsIn(text);
+    return all.length > MOST_LEADS_OF_ONE_SOURCE ? leadsIn(text.split("\n", 1)[0] ?? "") : all;
+  });
+  return [...new Set([...leadsIn(edits.at(-1)?.traced.commit.subject ?? ""), ...leads])];
+}

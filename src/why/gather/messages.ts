@@ -1,0 +1,102 @@
+/** The commits that wrote the code, each with how closely its words can be tied to this code and no other. */
+import type { Call } from "../../evidence/call.js";
+import type { Signal } from "../../evidence/signals.js";
+import { type FilePatch, patchesOfCommits } from "../../git/patches.js";
+import { wordsOf } from "../../text/terms.js";
+import { mergesThatBrought } from "../lineage/merges.js";
+import type { Lineage, TracedStep } from "../lineage/types.js";
+import type { Witness } from "../rationale/judge.js";
+import { namesIn, type Topic } from "../rationale/topic.js";
+import { footprintOf } from "./footprint.js";
+import { topicAt } from "./surroundings.js";
+
+/** A step that introduced or modified the code. Whatever was written with it (a changelog entry, a thread) inherits its ties. */
+export type Edit = {
+  traced: TracedStep;
+  /** "introduced the line". */
+  deed: string;
+  ties: Signal[];
+  topic: Topic;
+  /** Empty for a sweeping commit, whose patch is not read. */
+  patches: FilePatch[];
+};
+
+const MOST_FILES_READ = 40;
+
+/** Newest first. Moves and reformats say nothing of why the code is there. */
+export async function editsAlong(lineage: Lineage, steps: readonly TracedStep[], call: Call): Promise<Edit[]> {
+  const { repository, unit } = lineage;
+  const speaking = steps.filter(
+    ({ step }) => step.change === "introduced" || (step.change === "modified" && unit !== "file"),
+  );
+  const readable = speaking.filter(({ size }) => size.files <= MOST_FILES_READ).map(({ commit }) => commit);
+  const patches = await call.attempt(() => patchesOfCommits(repository, readable, call.signal));
+  return speaking.map((traced) => editOf(lineage, traced, patches?.get(traced.commit.id) ?? []));
+}
+
+export function messageWitness({ traced, deed, ties, topic }: Edit): Witness {
+  return { source: traced.commit.message, role: deed, speaker: `the commit that ${deed}`, ties, topic };
+}
+
+/** A merge speaks for a whole branch, of which this commit may be a small part. */
+const WHOLE_BRANCH: Signal = { name: "wholeBranch", points: -0.4 };
+
+/** The merges that brought in the oldest and the newest edit. */
+export async function mergeWitnesses(lineage: Lineage, edits: readonly Edit[], call: Call): Promise<Witness[]> {
+  const ends = edits.filter((_, at) => at === 0 || at === edits.length - 1);
+  const witnesses: Witness[] = [];
+  for (const { traced, deed, ties, topic } of ends) {
+    const [merge] = await mergesThatBrought(lineage, traced.commit.id, call);
+    if (!merge) continue;
+    const isAlone = merge.parents.includes(traced.commit.id) && traced.commit.parents[0] === merge.parents[0];
+    const role = `merged the commit that ${deed}`;
+    witnesses.push({
+      source: merge.message,
+      role,
+      speaker: `the commit that ${role}`,
+      ties: isAlone ? ties : [...ties, WHOLE_BRANCH],
+      topic,
+    });
+  }
+  return witnesses;
+}
+
+const NOUNS: Record<Lineage["unit"], string> = { line: "line", block: "block", range: "lines", file: "file" };
+
+function editOf(lineage: Lineage, traced: TracedStep, patches: FilePatch[]): Edit {
+  const { step, after, before } = traced;
+  const footprint = footprintOf(traced, patches);
+  const ties = [focusSignal(footprint.otherLines)];
+  const written = wordsAdded(before?.text ?? "", after.text);
+  const standing = new Set(wordsOf(lineage.place.text));
+  if (lineage.unit !== "file" && written.length > 0) {
+    const lostShare = written.filter((word) => !standing.has(word)).length / written.length;
+    if (lostShare > 0.5) ties.push({ name: "sinceRewritten", points: -0.8 * lostShare });
+  }
+  if (before) {
+    const share = written.length / new Set(wordsOf(after.text)).size;
+    ties.push(share < SMALL_EDIT_SHARE ? { name: "smallEdit", points: -0.3 } : { name: "laterEdit", points: -0.1 });
+  }
+  const changed = before && [...written, ...wordsAdded(after.text, before.text)].join(" ");
+  const topic = topicAt(after, changed, footprint.ownHunk);
+  const own = new Set(namesIn(`${footprint.ownHunk} ${after.text}`));
+  const otherNames = new Set(namesIn(footprint.otherHunks).filter((name) => !own.has(name)));
+  return { traced, deed: `${step.change} the ${NOUNS[lineage.unit]}`, ties, topic: { ...topic, otherNames }, patches };
+}
+
+/** An edit of less than this share of the code's words explains itself, and hardly the code. */
+const SMALL_EDIT_SHARE = 0.25;
+
+/** A commit that changed nothing else is about this code. Each doubling of the rest makes that less sure. */
+const FOCUS = { most: 1.4, eachDoubling: 0.22, freeLines: 3, least: -0.2 };
+
+function focusSignal(otherLines: number): Signal {
+  const doublings = Math.log2(Math.max(1, otherLines / FOCUS.freeLines));
+  const points = Math.max(FOCUS.least, FOCUS.most - FOCUS.eachDoubling * doublings);
+  return { name: points > 0 ? "focusedCommit" : "sweepingCommit", points: Math.round(points * 100) / 100 };
+}
+
+function wordsAdded(before: string, after: string): string[] {
+  const old = new Set(wordsOf(before));
+  return [...new Set(wordsOf(after))].filter((word) => !old.has(word));
+}
