@@ -17,7 +17,7 @@ export const LARGEST_TRACED_BYTES = 8 * 2 ** 20;
 const READ_AHEAD = 8;
 
 const newLogMemory = () => new LRUCache<string, readonly string[]>({ max: 50_000 });
-const memoryOf = oncePer((_: Repository) => ({
+const memoryOf = oncePer(() => ({
   log: newLogMemory(),
   commits: new LRUCache<string, Commit>({
     max: 4000,

@@ -3,11 +3,10 @@ import { LRUCache } from "lru-cache";
 import type { Call } from "../../evidence/call.js";
 import { type Commit, readCommit } from "../../git/commit.js";
 import { parseParents } from "../../git/file-log.js";
-import type { Repository } from "../../git/repository.js";
 import { oncePer } from "../../workspace/workspace.js";
 import type { Lineage } from "./types.js";
 
-const memoryOf = oncePer((_: Repository) => new LRUCache<string, ReadonlyMap<string, string>>({ max: 2 }));
+const memoryOf = oncePer(() => new LRUCache<string, ReadonlyMap<string, string>>({ max: 2 }));
 
 /** The merge of the commit's own branch first, then the merge of that one's. Empty for a commit on the main line. */
 export async function mergesThatBrought(

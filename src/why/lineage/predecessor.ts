@@ -16,7 +16,7 @@ export type Predecessor = {
 
 const UNTOUCHED = Infinity;
 /** A match in the same file that is this good cannot be beaten from another. */
-const BEYOND_DOUBT = SAME_CODE + 0.2;
+export const BEYOND_DOUBT = SAME_CODE + 0.2;
 
 /** `changes` lists the files of the change, and is called only if the piece's own file does not settle it. */
 export async function findPredecessor(

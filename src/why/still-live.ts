@@ -1,0 +1,95 @@
+/** Whether a recorded reason still describes the code: has the logic changed, is it used, was it reverted or removed? */
+import type { Call } from "../evidence/call.js";
+import { sha256, shortId } from "../evidence/hash.js";
+import type { StillLive } from "../evidence/results.js";
+import type { Commit } from "../git/commit.js";
+import { isOutsideWorkspace } from "../git/repository.js";
+import { counted } from "../text/display.js";
+import { Archive } from "./lineage/archive.js";
+import { differInLogic, linesOf } from "./lineage/difference.js";
+import { fateOf } from "./lineage/fate.js";
+import { type Piece, pieceAt, wholeFile } from "./lineage/piece.js";
+import { referencesTo } from "./lineage/references.js";
+import type { Lineage, TracedStep } from "./lineage/types.js";
+import { Version } from "./lineage/version.js";
+
+/** `reasonCommit` is the step that gave the reason. Without one, the logic is compared with the origin's. */
+export async function stillLive(lineage: Lineage, reasonCommit: string | undefined, call: Call): Promise<StillLive> {
+  if (lineage.uncommitted === "new") return { state: "unknown", detail: "not committed yet" };
+  return (
+    (await call.attempt(() => assess(lineage, reasonCommit, call))) ?? {
+      state: "unknown",
+      detail: "could not be checked",
+    }
+  );
+}
+
+async function assess(lineage: Lineage, reasonCommit: string | undefined, call: Call): Promise<StillLive> {
+  const { repository, steps, place } = lineage;
+  const traced = pieceOf(lineage);
+  const head = place.commit && (await repository.head());
+  const fate =
+    head && head !== place.commit
+      ? await fateOf(await Archive.open(repository, call), traced, lineage.tip.id, head)
+      : { survivor: traced };
+  if (fate.removedBy) {
+    const by = named(fate.removedBy);
+    return steps.some((step) => reverts(fate.removedBy, step))
+      ? { state: "reverted", detail: `reverted by ${by}` }
+      : { state: "removed", detail: `removed by ${by}` };
+  }
+  const now = fate.survivor;
+  if (!now || isOutsideWorkspace(now.version.path))
+    return { state: "removed", detail: "not found at HEAD in this workspace" };
+
+  const basis = steps.find(({ commit }) => commit.id === reasonCommit) ?? lineage.origin;
+  const logic = logicSince(lineage, basis, traced, now);
+  const references = await call.attempt(() => referencesTo(repository, now, call));
+  const hasMoved = now.version.path !== place.path || linesOf(now).startLine !== place.startLine;
+  const whereNow = hasMoved ? `at HEAD it is ${now.version.path}:${linesOf(now).startLine}` : undefined;
+  return {
+    state: references?.isUnused && logic.state !== "reverted" ? "unused" : logic.state,
+    detail: [logic.detail, whereNow, references?.detail].filter(Boolean).join("; "),
+  };
+}
+
+function logicSince(lineage: Lineage, basis: TracedStep | null, traced: Piece, now: Piece): StillLive {
+  if (!basis) return { state: "unknown", detail: "its history could not be read to the start" };
+  const since = shortId(basis.commit.id);
+  const changed = (detail: string): StillLive => ({ state: "changed", detail });
+  if (lineage.unit === "file") {
+    const isSame = basis.after.fileText === now.version.text;
+    return isSame ? { state: "live", detail: `unchanged since ${since}` } : changed(`edited since ${since}`);
+  }
+  const later = lineage.steps.slice(0, lineage.steps.indexOf(basis)).filter((step) => step.changedLogic);
+  const undoes = (target: TracedStep): TracedStep | undefined =>
+    later.find((step) => reverts(step.commit, target) && !undoes(step));
+  const revert = undoes(basis);
+  if (revert) return { state: "reverted", detail: `${since} was reverted by ${named(revert.commit)}` };
+  if (lineage.uncommitted) return changed("it has an uncommitted edit");
+  if (now !== traced && differInLogic(traced, now))
+    return changed(`logic changed between ${shortId(lineage.tip.id)} and HEAD`);
+  const [latest] = later;
+  // Later edits may have cancelled out.
+  if (!latest || latest.after.text === basis.after.text)
+    return { state: "live", detail: `logic unchanged since ${since}` };
+  const part = later.some((step) => step.changedHead) ? "logic" : "its body";
+  return changed(
+    `${part} changed in ${counted(later.length, "commit")} since ${since}, last in ${named(latest.commit)}`,
+  );
+}
+
+function reverts(commit: Commit | undefined, { commit: target }: TracedStep): boolean {
+  if (!commit || commit.id === target.id || !/\brevert/i.test(commit.message.text)) return false;
+  const ids = commit.message.text.match(/(?<=\brevert(?:s|ed|ing)?(?: commit)? )[0-9a-f]{7,64}\b/gi) ?? [];
+  return ids.some((id) => target.id.startsWith(id)) || commit.subject.startsWith(`Revert "${target.subject}"`);
+}
+
+function pieceOf({ place, unit }: Lineage): Piece {
+  const version = new Version(sha256(place.fileText), place.path, place.fileText);
+  return (unit !== "file" && pieceAt(version, place.startLine, place.endLine)) || wholeFile(version);
+}
+
+function named({ id, date }: Commit): string {
+  return `${shortId(id)} (${date.slice(0, 10)})`;
+}
