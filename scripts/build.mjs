@@ -5,7 +5,7 @@ import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { build } from "esbuild";
+import { build, transform } from "esbuild";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -32,7 +32,17 @@ const { metafile } = await build({
 });
 chmodSync("dist/main.js", 0o755);
 writeNotices(Object.keys(metafile.inputs));
+await writeRanks();
 if (process.argv.includes("--types")) writeTypes();
+
+async function writeRanks() {
+  const { code } = await transform(readFileSync("src/text/ranks.ts", "utf8"), { loader: "ts" });
+  const { packRanks } = await import(`data:text/javascript,${encodeURIComponent(code)}`);
+  for (const name of ["o200k_base", "cl100k_base"]) {
+    const data = createRequire(import.meta.url).resolve(`gpt-tokenizer/data/${name}.tiktoken`);
+    writeFileSync(`dist/${name}.ranks`, packRanks(readFileSync(data, "latin1")));
+  }
+}
 
 function writeNotices(inputs) {
   const folders = new Set(inputs.map((path) => /^.*node_modules\/(?:@[^/]+\/)?[^/]+/.exec(path)?.[0]).filter(Boolean));

@@ -1,14 +1,72 @@
-/** Token counting. A vocabulary takes longer to load than the rest of the program, so it is loaded on first use. */
+/**
+ * Token counting, with exactly gpt-tokenizer's counts. That package takes a quarter of a second to load a vocabulary,
+ * which is most of a first answer, so this uses its patterns with a table made from its data. A test compares them.
+ */
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { packRanks, Ranks } from "./ranks.js";
+
 export const TOKENIZERS = ["o200k_base", "cl100k_base"] as const;
 export type TokenizerName = (typeof TOKENIZERS)[number];
 export type TokenCounter = (text: string) => number;
 
-/** Without this, `<|endoftext|>` in a source file throws. */
-const AS_PLAIN_TEXT = { disallowedSpecial: new Set<string>() };
+const counters = new Map<TokenizerName, Promise<TokenCounter>>();
 
-export async function loadTokenCounter(name: TokenizerName): Promise<TokenCounter> {
-  const { countTokens } = await (name === "o200k_base"
-    ? import("gpt-tokenizer/encoding/o200k_base")
-    : import("gpt-tokenizer/encoding/cl100k_base"));
-  return (text) => countTokens(text, AS_PLAIN_TEXT);
+export function loadTokenCounter(name: TokenizerName): Promise<TokenCounter> {
+  const counter = counters.get(name) ?? createCounter(name);
+  counters.set(name, counter);
+  return counter;
+}
+
+/** Both patterns end a piece here whatever surrounds it, so the parts can be counted apart. */
+const BETWEEN_LINES = /(?<=\n)(?=[A-Za-z0-9])/;
+/** Longer pieces are rare, and go to gpt-tokenizer, whose merging is not quadratic. */
+const LONGEST_OWN_PIECE = 1000;
+/** A remembered part keeps alive the whole text that it was cut from, so those texts are what is bounded. */
+const REMEMBERED_CHARACTERS = 8 * 2 ** 20;
+
+const load = createRequire(import.meta.url);
+
+async function createCounter(name: TokenizerName): Promise<TokenCounter> {
+  const patterns = await import("gpt-tokenizer/encodingParams/constants");
+  const pattern = name === "o200k_base" ? patterns.O200K_TOKEN_SPLIT_REGEX : patterns.CL100K_TOKEN_SPLIT_REGEX;
+  const ranks = new Ranks(tableOf(name));
+  const bytes = Buffer.alloc(LONGEST_OWN_PIECE * 3);
+  // Fitting a reply counts the same lines many times, and lines repeat the same pieces.
+  const known = new Map<string, number>();
+  let knownCharacters = 0;
+
+  const sumOf = (parts: string[], count: TokenCounter) => {
+    let sum = 0;
+    for (const part of parts) {
+      let tokens = known.get(part);
+      if (tokens === undefined) known.set(part, (tokens = count(part)));
+      sum += tokens;
+    }
+    return sum;
+  };
+  const countPiece = (piece: string) =>
+    piece.length > LONGEST_OWN_PIECE ? countByPackage(name, piece) : ranks.countTokens(bytes, bytes.write(piece));
+  const countLine = (line: string) => sumOf(line.match(pattern) ?? [], countPiece);
+
+  return (text) => {
+    knownCharacters += text.length;
+    if (knownCharacters > REMEMBERED_CHARACTERS) {
+      known.clear();
+      knownCharacters = text.length;
+    }
+    return sumOf(text.split(BETWEEN_LINES), countLine);
+  };
+}
+
+/** The build puts the table beside the bundle. Run from source, there is none. */
+function tableOf(name: TokenizerName): Uint8Array {
+  const built = new URL(`./${name}.ranks`, import.meta.url);
+  if (existsSync(built)) return readFileSync(built);
+  return packRanks(readFileSync(load.resolve(`gpt-tokenizer/data/${name}.tiktoken`), "latin1"));
+}
+
+function countByPackage(name: TokenizerName, piece: string): number {
+  const { countTokens } = load(`gpt-tokenizer/encoding/${name}`) as typeof import("gpt-tokenizer/encoding/o200k_base");
+  return countTokens(piece, { disallowedSpecial: new Set() });
 }

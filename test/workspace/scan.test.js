@@ -223,7 +223,8 @@ describe("a warm scan", () => {
 
   test("follows a call that ran out of time", async () => {
     const workspace = workspaceOf(repoWith({ "a.ts": "" }));
-    const [late, next] = await Promise.allSettled([scanFiles(workspace, await expiredCall()), pathsIn(workspace)]);
+    const call = await expiredCall();
+    const [late, next] = await Promise.allSettled([scanFiles(workspace, call), pathsIn(workspace)]);
     expect(late.reason.gap.kind).toBe("timeout");
     expect(next.value).toEqual(["a.ts"]);
   });
