@@ -1,7 +1,7 @@
 /** The library. Everything exported here is kept in every later release, so it exports little. */
 import type * as Arguments from "./evidence/arguments.js";
 import type { WorkspaceOptions } from "./evidence/options.js";
-import type { Report, Selection } from "./evidence/results.js";
+import type { Hits, Report, Selection } from "./evidence/results.js";
 import { TOOLS } from "./tools/catalog.js";
 import { runTool } from "./tools/run.js";
 import type { AnyTool } from "./tools/tool.js";
@@ -26,6 +26,10 @@ export type {
 type Method<Args, Result> = (args: Args, options?: { signal?: AbortSignal }) => Promise<Result>;
 
 export type Workspace = {
+  /** The spans that best answer a query, within the budget. */
+  selectContext: Method<Arguments.SelectContextArguments, Selection>;
+  /** Ranked places, definitions, usages or files. */
+  searchCode: Method<Arguments.SearchCodeArguments, Hits>;
   /** Files and ranges, from disk or at a ref. */
   readCode: Method<Arguments.ReadCodeArguments, Selection>;
   /** Why a line, a range or a file is there. */
@@ -42,6 +46,8 @@ export function openWorkspace(dir: string, options: WorkspaceOptions = {}): Work
     async (args: unknown, { signal }: { signal?: AbortSignal } = {}) =>
       (await runTool(workspace, tool, args, { signal })).result;
   return {
+    selectContext: method(TOOLS.selectContext),
+    searchCode: method(TOOLS.searchCode),
     readCode: method(TOOLS.readCode),
     traceLine: method(TOOLS.traceLine),
     close: () => workspace.close(),

@@ -1,10 +1,13 @@
 import { readCode } from "./read-code.js";
+import { searchCode } from "./search-code.js";
+import { selectContext } from "./select-context.js";
 import type { AnyTool } from "./tool.js";
 import { traceLine } from "./trace-line.js";
 
 /** The tools that every door offers, in the order in which they are listed, by their names in the library. */
 export const TOOLS = {
-  // selectContext, searchCode,
+  selectContext,
+  searchCode,
   readCode,
   traceLine,
   // askWhy, searchHistory, investigate, checkChange

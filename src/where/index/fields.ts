@@ -2,18 +2,19 @@
  * What the index keeps about one file. To add a field or a number, name it in a list here and return it from
  * `fieldsOf`: storage and lookup follow. This runs on every byte of a cold workspace, so it parses nothing.
  */
+import { declarationsIn } from "./declarations.js";
 
 /** Raise it with any change to what `fieldsOf` or text/terms.ts gives, so that saved indexes are rebuilt. */
-export const FIELDS_VERSION = 1;
+export const FIELDS_VERSION = 2;
 
 /** Texts, which are split into terms as by `termsOf`. */
-export const TEXT_FIELDS = ["body", "definition", "path"] as const;
+export const TEXT_FIELDS = ["body", "definition", "path", "imports", "opening"] as const;
 /** Lists of names, each of which is one term, exactly as given. */
-export const NAME_FIELDS = ["defines"] as const;
+export const NAME_FIELDS = ["defines", "definesType"] as const;
 
 export type Field = (typeof TEXT_FIELDS)[number] | (typeof NAME_FIELDS)[number];
-/** Finite numbers, stored with the file. */
-export type FileNumbers = { lineCount: number };
+/** Finite numbers, stored with the file. `generated` is 1 for a file that says so, or that is minified. */
+export type FileNumbers = { generated: number };
 export type FileFields = {
   texts: Record<(typeof TEXT_FIELDS)[number], string>;
   names: Record<(typeof NAME_FIELDS)[number], string[]>;
@@ -21,37 +22,41 @@ export type FileFields = {
 };
 
 export function fieldsOf(path: string, text: string): FileFields {
-  const lines: string[] = [];
-  const defines: string[] = [];
-  for (const match of `\n${text}`.matchAll(DEFINITION)) {
-    lines.push(match[0]);
-    defines.push(definedTerm(match[1] ?? match[2] ?? ""));
-  }
+  const declarations = declarationsIn(path, text);
+  const names = declarations.map(({ name }) => name);
   return {
-    texts: { body: text, definition: lines.join(""), path },
-    names: { defines },
-    numbers: { lineCount: lineCountOf(text) },
+    texts: {
+      body: text,
+      definition: names.join(" "),
+      path,
+      imports: (`\n${text.slice(0, 6000)}`.match(IMPORT) ?? []).join(""),
+      opening: (text.slice(0, 6000).match(/(?:\/\/|\* |# |-- |""").*/g) ?? [])
+        .filter((l) => !/licen|copyright/i.test(l))
+        .join("\n")
+        .slice(0, 1200),
+    },
+    names: {
+      defines: names.map(definedTerm),
+      definesType: declarations.filter(({ isType }) => isType).map(({ name }) => name),
+    },
+    numbers: { generated: Number(isGenerated(text)) },
   };
 }
 
-/** The term under which the `defines` field holds a name. */
+/** The term under which the `defines` field holds a name: one for `max_size`, `maxSize` and `MAX_SIZE`. */
 export function definedTerm(name: string): string {
-  return name.toLowerCase();
+  return name.toLowerCase().replace(/[_$]/g, "");
 }
 
-const MODIFIER =
-  "export|default|declare|public|private|protected|internal|static|final|abstract|sealed|open|data|async|pub|local";
-const KEYWORD = "function|class|interface|type|enum|struct|trait|object|module|def|defp|defmodule|fn|fun|func";
+const IMPORT =
+  /\n(?:import|from|use|pub use|#include|require|\} from|(?:const|var|local) \w+ = (?:require|@import))\b.{0,200}/g;
+const GENERATED_MARK =
+  /@generated|do not edit|(?:auto-?|automatically |code |file (?:is |was )?)generated (?:by|from|file)/i;
+const HEADER_CHARS = 500;
+const MINIFIED_LINE_CHARS = 2000;
 
-/** A keyword and a name; or, at the margin, a constant or a C-like function. Starting at `\n` is faster than `^`. */
-const DEFINITION = new RegExp(
-  String.raw`\n(?:[ \t]{0,16}(?:(?:${MODIFIER}) ){0,4}(?:${KEYWORD}) (?:\([^)\n]{1,80}\) )?([\w$]{1,100})` +
-    String.raw`|(?:(?:export )?const |(?:\w{1,40} \*?){1,5}(?=\w{1,100}\())([\w$]{1,100}))[^\n]{0,160}`,
-  "g",
-);
-
-function lineCountOf(text: string): number {
-  let count = 0;
-  for (let at = 0; at < text.length; at = text.indexOf("\n", at) + 1 || text.length) count++;
-  return count;
+function isGenerated(text: string): boolean {
+  if (GENERATED_MARK.test(text.slice(0, HEADER_CHARS))) return true;
+  const middle = text.slice(text.length / 2, text.length / 2 + MINIFIED_LINE_CHARS);
+  return middle.length === MINIFIED_LINE_CHARS && !middle.includes("\n");
 }

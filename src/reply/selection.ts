@@ -1,0 +1,153 @@
+/**
+ * Packs ranked spans into the budget: the best first, neighbours merged, nothing twice. The budget is a ceiling, not a
+ * target, so packing stops where the scores turn to noise.
+ */
+import type { Gap, Selection } from "../evidence/results.js";
+import { abridged, counted, inline } from "../text/display.js";
+import type { Context } from "../where/context.js";
+import { sizeOf } from "../where/cut.js";
+import type { RankedSpan } from "../where/search.js";
+import { formatPlace } from "../workspace/place.js";
+import { type Block, blocksOf, labelOf } from "./blocks.js";
+import { heuristicsOf } from "./heuristics.js";
+import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
+import { droppedSpan, keptSpan, renderSpan, spanOf } from "./pieces.js";
+import { LISTED_DROPPED } from "./receipt.js";
+
+type Fields = Pick<Selection, "spans">;
+
+/** Shares of the best span's score: below the first a span is noise, and above the second leaving it out is a gap. */
+const NOISE_BELOW = 0.5;
+const MISSED_ABOVE = 0.9;
+/** Where the next best are, for a few tokens each. */
+const POINTERS = 4;
+const POINTERS_SHARE = 0.05;
+const SMALLEST_SPAN_TOKENS = 30;
+const MOST_MISFITS = 8;
+const LONGEST_COUNTED_CHARS = 50_000;
+
+export function draftSelection(page: Page, context: Context): Draft<Fields> {
+  return wholeScope(page, context) ?? bestSpans(page, context);
+}
+
+function wholeScope(
+  page: Page,
+  { wholeScope: files = [], spans: ranked, query, notes }: Context,
+): Draft<Fields> | undefined {
+  const ranges = files.map(({ path, lines }) => ({ path, lines, startLine: 1, endLine: lines.count }));
+  const spans = ranges.map((range) => spanOf(page, range));
+  const rendered = spans.map((span) => renderSpan(span));
+  const summary = [`the whole scope fits: ${counted(files.length, "file")}`, ...notes].join("; ");
+  const sketch = { body: rendered.join("\n\n"), summary };
+  if (files.length === 0 || !page.fits(sketch)) return undefined;
+  const kept = ranges.map((range, i) => {
+    const signals = ranked.find(({ path }) => path === range.path)?.signals ?? [];
+    return keptSpan(range, { tokens: page.count(rendered[i] ?? ""), signals, reason: "the whole scope fits" });
+  });
+  return { ...sketch, fields: { spans }, kept, heuristics: heuristicsOf(query, sketch.body) };
+}
+
+function bestSpans(page: Page, { spans: ranked, query, notes }: Context): Draft<Fields> {
+  const best = ranked[0]?.score ?? 0;
+  const worthy = ranked.filter(({ score }) => score >= NOISE_BELOW * best);
+  const tokensOf = tokenMeter(page);
+  const sketchOf = (chosen: RankedSpan[]): Sketch & { blocks: Block[] } => {
+    const blocks = blocksOf(page, chosen);
+    const taken = new Set(chosen);
+    const left = worthy.filter((span) => !taken.has(span));
+    const tally = ranked.length > 0 ? [`${chosen.length} of ${counted(ranked.length, "span")} kept`] : [];
+    return {
+      blocks,
+      body: [...blocks.map(({ text }) => text), ...pointersTo(page, left)].join("\n\n"),
+      summary: [...tally, ...notes].join("; "),
+      gaps: missed(
+        left.filter(({ score }) => score >= MISSED_ABOVE * best),
+        tokensOf,
+      ),
+    };
+  };
+  const chosen = choose(worthy, page.budgetTokens - page.tokensNeeded(sketchOf([])), tokensOf);
+  let sketch = sketchOf(chosen);
+  while (chosen.length > 0 && !page.fits(sketch)) {
+    chosen.pop();
+    sketch = sketchOf(chosen);
+  }
+  const { blocks, ...text } = sketch;
+  const taken = new Set(chosen);
+  const dropped = ranked.filter((span) => !taken.has(span));
+  return {
+    ...text,
+    fields: { spans: blocks.map(({ span }) => span) },
+    kept: blocks.map(({ range, members, text: shown }) => {
+      const [leader] = members;
+      const merged = members.length > 1 ? `, merged with ${counted(members.length - 1, "neighbour")}` : "";
+      const reason = `ranked ${ranked.indexOf(leader) + 1}${merged}`;
+      return keptSpan(range, {
+        tokens: members.length > 1 ? page.count(shown) : tokensOf(leader),
+        signals: leader.signals,
+        reason,
+      });
+    }),
+    dropped: dropped.slice(0, LISTED_DROPPED).map((span) => {
+      const reason = worthy.includes(span) ? "over budget" : "scores under half of the best";
+      return droppedSpan(span, { tokens: tokensOf(span), signals: span.signals, reason });
+    }),
+    droppedCount: dropped.length,
+    heuristics: heuristicsOf(query, blocks.map((block) => block.text).join("\n")),
+  };
+}
+
+/** Greedy by rank: a span that does not fit is passed over, and a smaller one below it may still go in. */
+function choose(worthy: RankedSpan[], budgetTokens: number, tokensOf: (span: RankedSpan) => number): RankedSpan[] {
+  const chosen: RankedSpan[] = [];
+  let room = budgetTokens;
+  let misfits = 0;
+  for (const span of worthy) {
+    if (room < SMALLEST_SPAN_TOKENS || misfits > MOST_MISFITS) break;
+    const tokens = tokensOf(span) + 1;
+    if (tokens > room) misfits++;
+    else {
+      chosen.push(span);
+      room -= tokens;
+    }
+  }
+  return chosen;
+}
+
+/** Counts are kept for as long as the file's text is, since the same spans come up in one query after another. */
+const counts = new WeakMap<object, Map<string, number>>();
+
+function tokenMeter(page: Page): (span: RankedSpan) => number {
+  return (span) => {
+    const known = counts.get(span.lines) ?? new Map<string, number>();
+    counts.set(span.lines, known);
+    const key = `${span.startLine}-${span.endLine} ${span.shape}`;
+    const chars = sizeOf(span.lines, span);
+    // One line of a bundle can take seconds to count. Its start is counted, and the rest taken to be like it.
+    const tokens =
+      known.get(key) ??
+      (chars > LONGEST_COUNTED_CHARS
+        ? Math.ceil((page.count(span.lines.slice(span.startLine, span.endLine).slice(0, 5000)) * chars) / 5000)
+        : page.count(renderSpan(spanOf(page, span), page.redact(labelOf([span])))));
+    known.set(key, tokens);
+    return tokens;
+  };
+}
+
+function pointersTo(page: Page, left: RankedSpan[]): string[] {
+  const rows = left
+    .slice(0, POINTERS)
+    .map(({ path, startLine, endLine, symbol }) =>
+      inline(`${formatPlace(path, startLine, endLine)} ${abridged(page.redact(symbol ?? ""), 60)}`.trimEnd()),
+    );
+  const listOf = (count: number) => `not shown: ${rows.slice(0, count).join("; ")}`;
+  const count = mostThatFit(rows.length, (n) => page.count(listOf(n)) <= page.budgetTokens * POINTERS_SHARE);
+  return count > 0 ? [listOf(count)] : [];
+}
+
+function missed([span]: RankedSpan[], tokensOf: (span: RankedSpan) => number): Gap[] {
+  if (!span) return [];
+  const about = sizeOf(span.lines, span) > LONGEST_COUNTED_CHARS ? "about " : "";
+  const detail = `${about}${tokensOf(span)} tokens for ${formatPlace(span.path, span.startLine, span.endLine)}`;
+  return [{ kind: "overBudget", detail }];
+}

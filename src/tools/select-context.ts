@@ -1,0 +1,34 @@
+import type { SelectContextArguments } from "../evidence/arguments.js";
+import type { Selection } from "../evidence/results.js";
+import { INCLUDE, type Tool } from "./tool.js";
+
+export const selectContext: Tool<Omit<SelectContextArguments, "why">, Pick<Selection, "spans">> = {
+  name: "select_context",
+  description:
+    "Start here: the source lines that best answer a question, name or pasted bug report, ranked and within budget. Replaces grep then read.",
+  parameters: {
+    query: { type: "string", help: "a question, a name or a whole bug report", required: true },
+    include: INCLUDE,
+    outline: { type: "boolean", description: "Signatures only", help: "a map of signatures in place of bodies" },
+  },
+  command: {
+    name: "context",
+    summary: "the code that answers a question, within the budget",
+    operands: ["query", "include"],
+    examples: ['context "how are failed requests retried"', 'context "session handling" src --outline'],
+  },
+  async run(request, { workspace, call, page }) {
+    const [{ openSearch }, { findContext }, { draftSelection }] = await Promise.all([
+      import("../where/request.js"),
+      import("../where/context.js"),
+      import("../reply/selection.js"),
+    ]);
+    const search = await openSearch(workspace, request, call);
+    const { budgetTokens } = await page();
+    if (request.outline) {
+      const [{ findMap }, { draftMap }] = await Promise.all([import("../where/map.js"), import("../reply/map.js")]);
+      return draftMap(await page(), await findMap(search, budgetTokens, call));
+    }
+    return draftSelection(await page(), await findContext(search, budgetTokens, call));
+  },
+};

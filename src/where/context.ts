@@ -1,0 +1,47 @@
+/** What `select_context` chooses from: the ranked spans, and every file of the scope if that is small. */
+import type { Call } from "../evidence/call.js";
+import type { Lines } from "../text/lines.js";
+import { nothingFound, unmatchedWords } from "./near.js";
+import { openFile } from "./open-file.js";
+import type { Query } from "./query.js";
+import type { Search } from "./request.js";
+import { type RankedSpan, spansOf } from "./search.js";
+
+export type Context = {
+  query: Query;
+  /** Best first. */
+  spans: RankedSpan[];
+  /** The best-ranked first. Absent if they are surely over the budget. */
+  wholeScope?: { path: string; lines: Lines }[];
+  notes: string[];
+};
+
+/** Numbered code runs at about 3.5 characters a token; nothing that people write runs at this many. */
+const MOST_CHARS_A_TOKEN = 8;
+/** Under a small budget pieces are cut smaller, so that the best one still fits beside the footer. */
+const PIECE_CHARS_A_TOKEN = 1.6;
+const TOKENS_A_FILE = 1000;
+const FEWEST_FILES = 4;
+
+export async function findContext(search: Search, budgetTokens: number, call: Call): Promise<Context> {
+  const fileCount = FEWEST_FILES + Math.floor(budgetTokens / TOKENS_A_FILE);
+  const spans = await spansOf(search, { fileCount, longestChars: budgetTokens * PIECE_CHARS_A_TOKEN }, call);
+  const notes = spans.length > 0 ? unmatchedWords(search) : nothingFound(search, "match", call);
+  return { query: search.query, spans, notes, wholeScope: smallScope(search, spans, budgetTokens, call) };
+}
+
+function smallScope({ index, isInScope, workspace }: Search, spans: RankedSpan[], budgetTokens: number, call: Call) {
+  const files = [];
+  let room = budgetTokens * MOST_CHARS_A_TOKEN;
+  for (const file of index.files) {
+    if (!isInScope(file.path)) continue;
+    if ((room -= file.size + file.path.length) < 0) return undefined;
+    files.push(file);
+  }
+  const ranked = [...new Set(spans.map(({ path }) => path))];
+  const rankOf = (path: string) => (ranked.includes(path) ? ranked.indexOf(path) : ranked.length);
+  return files
+    .flatMap((file) => openFile(workspace, file, call) ?? [])
+    .filter(({ text }) => /\S/.test(text))
+    .sort((a, b) => rankOf(a.path) - rankOf(b.path));
+}

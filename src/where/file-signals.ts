@@ -1,0 +1,127 @@
+/** What the index alone says of each file: no file is read. Every measure runs from 0 to about 1. */
+import { partsOf, stemOf } from "../text/terms.js";
+import type { Mention } from "./bug-report.js";
+import type { CodeIndex } from "./index/code-index.js";
+import { definedTerm, type Field } from "./index/fields.js";
+import { cachedTermsOf, type Matcher, rarityOf, saturated } from "./matching.js";
+import type { Query } from "./query.js";
+
+/** BM25 over one field, by file number. */
+export function termMatches(
+  index: CodeIndex,
+  matcher: Matcher,
+  field: Field,
+  halfAt: number,
+  lengthShare: number,
+): Float32Array {
+  const scores = new Float32Array(index.files.length);
+  const usualLength = index.averageLengths[field] || 1;
+  for (const { term, share, body } of matcher.terms) {
+    const { files, counts } = field === "body" ? body : index.postings(field, term);
+    for (let i = 0; i < files.length; i++) {
+      const length = index.files[files[i]!]!.lengths[field] / usualLength;
+      scores[files[i]!]! += share * saturated(counts[i]!, length, halfAt, lengthShare);
+    }
+  }
+  return scores;
+}
+
+/** The files that define the query's names. A name that many files define says little about any of them. */
+export function definedNames(index: CodeIndex, { names }: Query, field: "defines" | "definesType"): Float32Array {
+  const scores = new Float32Array(index.files.length);
+  let total = 0;
+  for (const { name, weight } of names) {
+    const { files } = index.postings(field, field === "defines" ? definedTerm(name) : name);
+    if (files.length > 0) total += weight;
+    const rarity = rarityOf(files.length, index.files.length) / rarityOf(1, index.files.length);
+    for (const file of files) scores[file]! += weight * rarity;
+  }
+  return total > 1 ? scores.map((score) => score / total ** 0.5) : scores;
+}
+
+export type MentionedFile = { weight: number; mentions: Mention[] };
+
+/** The files that stack frames and typed paths point at, by the longest end that the two paths share. */
+export function mentionedFiles(index: CodeIndex, { mentions }: Query): Map<number, MentionedFile> {
+  const mentioned = new Map<number, MentionedFile>();
+  const resolved = new Map<string, number[]>();
+  let frames = 0;
+  for (const mention of mentions) {
+    const files = resolved.get(mention.path) ?? filesEndingLike(index, mention.path);
+    resolved.set(mention.path, files);
+    if (files.length === 0) continue;
+    const isFrame = mention.line !== undefined || mention.symbol !== undefined;
+    const weight = (isFrame ? 1 / (1 + frames++) ** 0.5 : 1) / files.length;
+    for (const file of files) {
+      const known = mentioned.get(file) ?? { weight: 0, mentions: [] };
+      mentioned.set(file, {
+        weight: Math.max(known.weight, weight),
+        mentions: [...known.mentions, { ...mention, weight }],
+      });
+    }
+  }
+  return mentioned;
+}
+
+const MOST_NAMESAKES = 5;
+const INSTALLED = /\/(?:site-packages|dist-packages|node_modules|gems|lib\/python[\d.]*)\//i;
+
+function filesEndingLike(index: CodeIndex, path: string): number[] {
+  const segments = path.split("/").reverse();
+  const term = cachedTermsOf(/[\w$]+/.exec(segments[0] ?? "")?.[0] ?? "").at(-1) ?? "";
+  // A file of an installed package is ours only if its folder agrees too: many packages have a `utils.py`.
+  let longest = INSTALLED.test(path) ? 2 : 1;
+  let best: number[] = [];
+  for (const file of index.postings("path", term).files) {
+    const own = index.files[file]!.path.split("/").reverse();
+    let shared = 0;
+    while (shared < own.length && own[shared] === segments[shared]) shared++;
+    if (shared > longest) [longest, best] = [shared, []];
+    if (shared === longest) best.push(file);
+  }
+  return best.length <= MOST_NAMESAKES ? best : [];
+}
+
+/** A file that stands for its folder. */
+const FOLDER_FILE = /^(?:index|mod|init|__init__|lib|package)$/;
+
+/** What other code would call this file: `retry` for both `net/retry.ts` and `net/retry/index.ts`. */
+export function moduleNameOf(path: string): string {
+  const segments = path.split("/");
+  const stem = (segments.at(-1) ?? "").replace(/(?<=.)\..*/, "");
+  return FOLDER_FILE.test(stem) ? (segments.at(-2) ?? stem) : stem;
+}
+
+/** Also takes `auth` for "authentication", and `urldispatcher` for "dispatching": file names are often cut short or run together. */
+export function fileNameMatch(matcher: Matcher, path: string): { ofName: number; ofQuery: number } {
+  const name = moduleNameOf(path);
+  const parts = partsOf(name);
+  const whole = parts.join("");
+  const covered = parts.map(() => 0);
+  let ofQuery = 0;
+  for (const { term, word, share } of matcher.terms) {
+    let best = 0;
+    if (parts.length > 1 && (term === whole || word === whole)) covered.fill((best = 1));
+    parts.forEach((part, i) => {
+      const likeness = likenessOf(part, term, word);
+      covered[i] = Math.min(1, covered[i]! + likeness);
+      best = Math.max(best, likeness);
+    });
+    ofQuery += share * best;
+  }
+  return { ofName: covered.reduce((sum, each) => sum + each, 0) / (parts.length || 1), ofQuery };
+}
+
+function likenessOf(part: string, term: string, word: string): number {
+  const stem = cachedTermsOf(part)[0] ?? stemOf(part);
+  if (stem === term) return 1;
+  if (stem.length >= 3 && word.startsWith(stem)) return 0.7;
+  return term.length >= 4 ? (part.includes(term) ? 0.6 : 0) : term.length === 3 && part.startsWith(term) ? 0.3 : 0;
+}
+
+/** How many files import something of this file's name, on a scale on which all files is 1. */
+export function importShare(index: CodeIndex, path: string): number {
+  const term = cachedTermsOf(moduleNameOf(path).replace(/\W/g, "_")).at(-1) ?? "";
+  const namesakes = Math.max(1, index.postings("path", term).files.length) ** 0.5;
+  return Math.log1p(index.postings("imports", term).files.length / namesakes) / Math.log1p(index.files.length);
+}

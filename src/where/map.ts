@@ -1,0 +1,90 @@
+/** The definitions of the best files, ranked, for a map that shows signatures in place of bodies. */
+import type { Call } from "../evidence/call.js";
+import { compareText, type Signal, scoreOf } from "../evidence/signals.js";
+import type { LineRange, Outline } from "../syntax/types.js";
+import type { Lines } from "../text/lines.js";
+import { sizeOf } from "./cut.js";
+import { rankFiles } from "./file-ranking.js";
+import { nothingFound, unmatchedWords } from "./near.js";
+import { openFile } from "./open-file.js";
+import type { Query } from "./query.js";
+import type { Search } from "./request.js";
+import { rankSpans, symbolOf } from "./span-ranking.js";
+import { SPAN_WEIGHTS, signalsOf } from "./weights.js";
+
+export type Signature = LineRange & {
+  path: string;
+  lines: Lines;
+  symbol?: string;
+  parent?: Signature;
+  signals: Signal[];
+};
+
+export type CodeMap = { query: Query; signatures: Signature[]; notes: string[] };
+
+const LONGEST_SIGNATURE_CHARS = 400;
+const TOKENS_A_FILE = 250;
+const WEAKEST_FILE = 0.4;
+const MINOR = /^(?:field|variant|variable|property)$/;
+
+export async function findMap(search: Search, budgetTokens: number, call: Call): Promise<CodeMap> {
+  const signatures = await findSignatures(search, budgetTokens, call);
+  const notes = signatures.length > 0 ? unmatchedWords(search) : nothingFound(search, "definition", call);
+  return { query: search.query, signatures, notes };
+}
+
+/** Best first. A definition that has nothing of the query ranks by its file alone. */
+async function findSignatures(search: Search, budgetTokens: number, call: Call): Promise<Signature[]> {
+  const fileCount = Math.ceil(budgetTokens / TOKENS_A_FILE);
+  const ranked = (await rankFiles(search, fileCount, call)).files.slice(0, fileCount);
+  const best = ranked[0]?.score ?? 1;
+  const strong = ranked.filter(({ score }) => score >= WEAKEST_FILE * best);
+  const signalsAt = new Map<string, Signal[]>();
+  for (const { path, owner, signals } of (await rankSpans(search, strong, call)).reverse()) {
+    signalsAt.set(`${owner} ${path}`, signals);
+  }
+  const files = strong.map(({ opened, score }) => ({ opened, share: score / best }));
+  // Asked for a map of a few files, give it whatever the query's words.
+  const scope = search.index.files.filter(({ path }) => search.isInScope(path));
+  for (const file of scope.length <= fileCount ? scope : []) {
+    const opened = strong.some((each) => each.file === file) ? undefined : openFile(search.workspace, file, call);
+    if (opened) files.push({ opened, share: 0 });
+  }
+  const signatures: Signature[] = [];
+  for (const { opened, share } of files) {
+    if (call.expired && signatures.length > 0) break;
+    const signalsFor = (index: number, isTop: boolean) =>
+      signalsAt.get(`${index} ${opened.path}`) ?? signalsOf({ file: share, topLevel: Number(isTop) }, SPAN_WEIGHTS);
+    for (const each of signaturesIn(opened.path, opened.lines, await opened.outline(), signalsFor))
+      signatures.push(each);
+  }
+  return signatures.sort(
+    (a, b) => scoreOf(b.signals) - scoreOf(a.signals) || compareText(a.path, b.path) || a.startLine - b.startLine,
+  );
+}
+
+function signaturesIn(
+  path: string,
+  lines: Lines,
+  outline: Outline,
+  signalsFor: (index: number, isTop: boolean) => Signal[],
+) {
+  const signatures = new Map<number | undefined, Signature>();
+  let lastShown = 0;
+  outline.definitions.forEach(({ kind, signature, nameLine, parent }, index) => {
+    const range = [signature, { startLine: nameLine, endLine: nameLine }].find(
+      (each) => sizeOf(lines, each) <= LONGEST_SIGNATURE_CHARS,
+    );
+    if (!range || range.startLine <= lastShown || (parent !== undefined && MINOR.test(kind))) return;
+    lastShown = range.endLine;
+    signatures.set(index, {
+      ...range,
+      path,
+      lines,
+      symbol: symbolOf(outline, index),
+      parent: signatures.get(parent),
+      signals: signalsFor(index, parent === undefined),
+    });
+  });
+  return signatures.values();
+}

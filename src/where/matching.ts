@@ -1,0 +1,127 @@
+/** Weighs a query's keywords by how rare the workspace makes them, and finds them in a text. */
+import { compareText } from "../evidence/signals.js";
+import { STOP_TERMS, termsOfWord } from "../text/terms.js";
+import type { CodeIndex, Postings } from "./index/code-index.js";
+import type { Keyword, Query } from "./query.js";
+
+export type SearchTerm = Keyword & {
+  /** Its weight times its rarity. Those of one query sum to 1. */
+  share: number;
+  body: Postings;
+};
+
+/** Each occurrence of a search term, in order: where its word starts, and its index in `Matcher.terms`. */
+export type Matches = { offsets: number[]; terms: number[] };
+
+const LONGEST_WORD_CHARS = 100;
+const PREFIX_CHARS = 5;
+
+export class Matcher {
+  readonly terms: readonly SearchTerm[];
+  readonly #indexes: Map<string, number>;
+  readonly #ofWords = new Map<string, number[]>();
+  /** Finds the words that may hold a term. Splitting and stemming every word instead is ten times slower. */
+  readonly #candidates: RegExp;
+
+  constructor(query: Query, index: CodeIndex) {
+    this.terms = searchTermsOf(query, index);
+    this.#indexes = new Map(this.terms.map(({ term }, i) => [term, i]));
+    const prefixes = new Set(this.terms.map(({ term }) => prefixOf(term)).filter((prefix) => /^\w+$/.test(prefix)));
+    this.#candidates = new RegExp([...prefixes, "[\\u00c0-\\uffff]"].join("|"), "gi");
+  }
+
+  /** The indexes of the search terms in one word or name. */
+  termsIn(word: string): number[] {
+    let found = this.#ofWords.get(word);
+    if (!found) {
+      found = cachedTermsOf(word).flatMap((term) => this.#indexes.get(term) ?? []);
+      this.#ofWords.set(word, found);
+    }
+    return found;
+  }
+
+  matchesIn(text: string): Matches {
+    const matches: Matches = { offsets: [], terms: [] };
+    const candidates = this.#candidates;
+    let end = 0;
+    for (candidates.lastIndex = 0; candidates.test(text); candidates.lastIndex = end) {
+      let start = candidates.lastIndex - 1;
+      const floor = end;
+      end = start + 1;
+      if (!isWordUnit(text.charCodeAt(start))) continue;
+      while (start > floor && isWordUnit(text.charCodeAt(start - 1))) start--;
+      while (end < text.length && isWordUnit(text.charCodeAt(end))) end++;
+      for (const term of this.termsIn(text.slice(start, end))) {
+        matches.offsets.push(start);
+        matches.terms.push(term);
+      }
+    }
+    return matches;
+  }
+}
+
+export function rarityOf(files: number, ofFiles: number): number {
+  return Math.log(1 + (ofFiles - files + 0.5) / (files + 0.5));
+}
+
+/** BM25's diminishing return: 0 for no occurrence, and towards 1 for many. A text of the usual length has `length` 1. */
+export function saturated(count: number, length: number, halfAt: number, lengthShare: number): number {
+  return count / (count + halfAt * (1 - lengthShare + lengthShare * length));
+}
+
+function searchTermsOf({ keywords }: Query, index: CodeIndex): SearchTerm[] {
+  const found = keywords.flatMap((keyword) => {
+    const body = index.postings("body", keyword.term);
+    const files = body.files.length || index.postings("path", keyword.term).files.length;
+    return files > 0
+      ? [
+          {
+            ...keyword,
+            body,
+            share: keyword.weight * (rarityOf(files, index.files.length) + 0.3) ** 1,
+          },
+        ]
+      : [];
+  });
+  const strongest = new Set(found.toSorted((a, b) => b.share - a.share || compareText(a.term, b.term)).slice(0, 40));
+  const terms = found.filter((term) => strongest.has(term));
+  const total = terms.reduce((sum, { share }) => sum + share, 0);
+  return terms.map((term) => ({ ...term, share: term.share / total }));
+}
+
+/** What every spelling of a term starts with: stemming may have rewritten a last `e`, `i` or `l`. */
+function prefixOf(term: string): string {
+  return term.replace(/(?<=..)[eil]$/, "").slice(0, PREFIX_CHARS);
+}
+
+const WORD_UNITS = Uint8Array.from({ length: 128 }, (_, unit) => Number(/[\w$]/.test(String.fromCharCode(unit))));
+
+function isWordUnit(unit: number): boolean {
+  return unit < 128 ? WORD_UNITS[unit] === 1 : /[\p{L}\p{N}\p{M}\p{Cs}]/u.test(String.fromCharCode(unit));
+}
+
+const MOST_CACHED_WORDS = 100_000;
+const cachedTerms = new Map<string, string[]>();
+
+export function cachedTermsOf(word: string): string[] {
+  if (word.length > LONGEST_WORD_CHARS) return termsOfWord(word);
+  let terms = cachedTerms.get(word);
+  if (!terms) {
+    if (cachedTerms.size >= MOST_CACHED_WORDS) cachedTerms.clear();
+    // A slice of a file would keep the whole file in memory, so the key is a copy.
+    const copy = Buffer.from(word).toString();
+    cachedTerms.set(copy, (terms = termsOfWord(copy)));
+  }
+  return terms;
+}
+
+/** The share of a name's words that the query has, and the share of the query that they are. */
+export function overlapOf(matcher: Matcher, name: string): { ofName: number; ofQuery: number } {
+  const found = new Set(matcher.termsIn(name));
+  if (found.size === 0) return { ofName: 0, ofQuery: 0 };
+  const terms = cachedTermsOf(name);
+  const words = Math.max(1, terms.filter((term) => !STOP_TERMS.has(term)).length - (terms.length > 1 ? 1 : 0));
+  let ofQuery = 0;
+  for (const term of found) ofQuery += matcher.terms[term]!.share;
+  return { ofName: Math.min(1, found.size / words), ofQuery };
+}

@@ -1,0 +1,135 @@
+/**
+ * Reads a query: a name, a question or a whole bug report. Quotes and operators are plain text. It knows nothing of
+ * the workspace, so a keyword's weight says only how much the asker leaned on it.
+ */
+import { partsOf, STOP_TERMS, stemOf, termsOfWord, wordsOf } from "../text/terms.js";
+import { type Mention, mentionsIn, quotedTextsIn, sectionsOf } from "./bug-report.js";
+import { type Role, rolesAskedFor } from "./roles.js";
+
+export type QueryClass = "name" | "place" | "flow" | "sweep";
+
+export type Keyword = {
+  term: string;
+  /** As the query first spells it, in lower case. */
+  word: string;
+  weight: number;
+  /** Not typed, but made from what was: `rate limit` also looks for `ratelimit`. */
+  isDerived: boolean;
+};
+
+/** Something that the workspace may define. `qualifier` is the `Session` of `Session.send`. */
+export type QueryName = { name: string; qualifier?: string; weight: number };
+
+export type Query = {
+  text: string;
+  /** The first line of a report, or all of a question. */
+  title: string;
+  class: QueryClass;
+  isReport: boolean;
+  keywords: Keyword[];
+  names: QueryName[];
+  /** Stack frames and file names. */
+  mentions: Mention[];
+  /** Text that may be in the code letter for letter, such as an error message. */
+  quotedTexts: string[];
+  roles: ReadonlySet<Role>;
+};
+
+const REPORT_CHARS = 300;
+const MOST_NAMES = 40;
+
+export function readQuery(typed: string): Query {
+  const text = typed.replace(/\r\n?/g, "\n").trim();
+  const isReport = text.length > REPORT_CHARS || text.includes("\n");
+  const { title, prose, code } = isReport ? sectionsOf(text) : { title: text, prose: "", code: "" };
+  const sections = [
+    { text: title, weight: 1 },
+    { text: prose, weight: 0.3 },
+    { text: code, weight: 0.15 },
+  ];
+  const queryClass = isReport ? "place" : classOf(text);
+  return {
+    text,
+    title,
+    class: queryClass,
+    isReport,
+    keywords: keywordsOf(sections),
+    names: namesOf(sections, queryClass === "name"),
+    mentions: mentionsIn(text),
+    quotedTexts: quotedTextsIn(text),
+    roles: isReport ? new Set() : rolesAskedFor(text),
+  };
+}
+
+const ONE_NAME = /^[\p{L}\p{N}_$@#.:\\>-]+[!?]?(?:\(\))?$/u;
+const SWEEP =
+  /\b(?:(?:all|every) (?:the )?(?:places?|files?|uses?|usages?|callers?|calls?)|everywhere|list all|overview|(?:whole|entire) (?:repo\w*|codebase|project))\b/i;
+const FLOW = /^how\b|\b(?:flows?|calls?|reach(?:es)?|end.to.end|lifecycle|pipeline|what happens)\b/i;
+
+function classOf(question: string): QueryClass {
+  if (ONE_NAME.test(question)) return "name";
+  if (SWEEP.test(question)) return "sweep";
+  return FLOW.test(question) ? "flow" : "place";
+}
+
+type Section = { text: string; weight: number };
+
+function keywordsOf(sections: Section[]): Keyword[] {
+  const keywords = new Map<string, Keyword>();
+  for (const section of sections) {
+    const counts = new Map<string, number>();
+    const add = (term: string, word: string, share: number, isDerived: boolean) => {
+      const count = (counts.get(term) ?? 0) + 1;
+      counts.set(term, count);
+      const keyword = keywords.get(term) ?? { term, word, weight: 0, isDerived };
+      keywords.set(term, keyword);
+      keyword.isDerived &&= isDerived;
+      // Each repeat adds less, so that a long trace cannot drown the title.
+      keyword.weight += (section.weight * share) / count ** 1.5;
+    };
+    const words = wordsOf(section.text);
+    const hasSubject = words.some((word) => termsOfWord(word).some((term) => !STOP_TERMS.has(term)));
+    words.forEach((word, i) => {
+      const parts = partsOf(word);
+      const terms = termsOfWord(word);
+      for (const term of terms) {
+        if (hasSubject && STOP_TERMS.has(term)) continue;
+        const part = parts.find((candidate) => stemOf(candidate) === term);
+        add(term, part ?? term, part && parts.length > 1 ? 0.7 : 1, false);
+      }
+      for (const term of otherSpellings(parts, words[i + 1])) if (!terms.includes(term)) add(term, term, 0.5, true);
+    });
+  }
+  return [...keywords.values()];
+}
+
+/** A name of several words is indexed unstemmed when it marks them (`rateLimits`), and stemmed when not (`ratelimits`). */
+function otherSpellings(parts: string[], nextWord = ""): Set<string> {
+  const [word, next] = [parts.join(""), nextWord.toLowerCase()];
+  const isPlain = (text: string) => /^[a-z]{2,30}$/.test(text) && !STOP_TERMS.has(stemOf(text));
+  const spellings = isPlain(word) ? [word, stemOf(word)] : [];
+  if (parts.length === 1 && isPlain(word) && isPlain(next)) {
+    spellings.push(word + next, word + next.replace(/s$/, ""), stemOf(word + next));
+  }
+  return new Set(spellings);
+}
+
+const QUALIFIED_NAME = /[\p{L}_$][\p{L}\p{N}_$]{0,100}(?:(?:\.|::|#|->|\\)[\p{L}_$][\p{L}\p{N}_$]{0,100}){0,8}/gu;
+const LOOKS_LIKE_CODE = /[_$.:#]|\p{L}\p{Lu}\p{Ll}|\p{Ll}\p{Lu}/u;
+
+function namesOf(sections: Section[], isOneName: boolean): QueryName[] {
+  const names = new Map<string, QueryName>();
+  for (const { text, weight } of sections) {
+    for (const { 0: written, index } of text.matchAll(QUALIFIED_NAME)) {
+      const isMarked = text[index - 1] === "`" || text[index + written.length] === "(";
+      const isCapitalised = /^\p{Lu}\p{Ll}/u.test(written) && !STOP_TERMS.has(stemOf(written.toLowerCase()));
+      const certainty = isOneName || isMarked || LOOKS_LIKE_CODE.test(written) ? 1 : isCapitalised ? 0.5 : 0;
+      const path = wordsOf(written);
+      path.forEach((name, i) => {
+        const share = weight * certainty * (i === path.length - 1 ? 1 : 0.3);
+        if (share > (names.get(name)?.weight ?? 0)) names.set(name, { name, qualifier: path[i - 1], weight: share });
+      });
+    }
+  }
+  return [...names.values()].sort((a, b) => b.weight - a.weight).slice(0, MOST_NAMES);
+}

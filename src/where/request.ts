@@ -1,0 +1,18 @@
+/** The start of every search: the query read, the scope settled, and the index brought up to date. */
+import type { Call } from "../evidence/call.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { type CodeIndex, codeIndex } from "./index/code-index.js";
+import { Matcher } from "./matching.js";
+import { type Query, readQuery } from "./query.js";
+import { type Scope, scopeOf } from "./scope.js";
+
+export type SearchRequest = { query: string; include?: readonly string[] };
+export type Search = { workspace: Workspace; index: CodeIndex; query: Query; matcher: Matcher; isInScope: Scope };
+
+export async function openSearch(workspace: Workspace, request: SearchRequest, call: Call): Promise<Search> {
+  const isInScope = await scopeOf(workspace, request.include ?? [], call);
+  const index = await codeIndex(workspace, call);
+  index.addGaps(call, isInScope);
+  const query = readQuery(request.query);
+  return { workspace, index, query, matcher: new Matcher(query, index), isInScope };
+}

@@ -1,0 +1,26 @@
+/** The spans of a workspace that best answer a query. It knows nothing of budgets: reply/ decides what is shown. */
+import type { Call } from "../evidence/call.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { rankFiles } from "./file-ranking.js";
+import { openSearch, type Search, type SearchRequest } from "./request.js";
+import { type RankedSpan, rankSpans } from "./span-ranking.js";
+
+export type { RankedSpan } from "./span-ranking.js";
+
+/** A file that scores less than this share of the best one is not worth parsing. */
+const WEAKEST_FILE = 0.5;
+
+/** Best first. Each has its file's `lines` and `outline`, and the signals that sum to its `score`. */
+export async function searchSpans(workspace: Workspace, request: SearchRequest, call: Call): Promise<RankedSpan[]> {
+  return spansOf(await openSearch(workspace, request, call), {}, call);
+}
+
+export async function spansOf(
+  search: Search,
+  { fileCount = 8, longestChars }: { fileCount?: number; longestChars?: number },
+  call: Call,
+): Promise<RankedSpan[]> {
+  const { files } = await rankFiles(search, fileCount, call);
+  const strong = files.slice(0, fileCount).filter(({ score }) => score >= WEAKEST_FILE * files[0]!.score);
+  return rankSpans(search, strong, call, longestChars);
+}
