@@ -12,6 +12,7 @@ export const traceLine: Tool<TraceLineArguments, ReportFields> = {
     endLine: { type: "integer", help: "the last line of a range" },
     ref: REF,
   },
+  openWorld: true,
   command: {
     name: "why",
     summary: "quote the recorded reason for a line, a range or a file",

@@ -17,7 +17,7 @@ import type { Verdict } from "./verdict.js";
 export async function traceLine(workspace: Workspace, target: Target, call: Call): Promise<Verdict> {
   const lineage = await call.attempt(() => traceLineage(workspace, target, call));
   if (!lineage) return fromCommentsAlone(workspace, target, call);
-  const { judged, leads, searched } = await gatherReasons(workspace, lineage, call);
+  const { judged, leads, searched } = await gatherReasons(workspace, lineage, call, { threads: "fetch" });
   return conclude(judged, {
     origin: lineage.origin?.step ?? null,
     lineage: lineage.steps.map(({ step }) => step),

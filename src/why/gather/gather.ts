@@ -8,6 +8,8 @@ import type { Workspace } from "../../workspace/workspace.js";
 import type { Lineage, TracedStep } from "../lineage/types.js";
 import { isReason, type Judged, judge, type Witness } from "../rationale/judge.js";
 import { leadsIn } from "../rationale/leads.js";
+import { hearThreads, unreadLeads } from "../threads/hear.js";
+import { trailheadsOf } from "../threads/of-lineage.js";
 import { commentsNow, commentsThen } from "./comments.js";
 import { docsAtTip, docsWrittenWith } from "./docs.js";
 import { earlierLife } from "./earlier.js";
@@ -19,6 +21,8 @@ export type GatherOptions = {
   steps?: readonly TracedStep[];
   /** Leave out merges, the project's docs and the code that this was copied from. For many lineages in one call. */
   nearOnly?: boolean;
+  /** Whether the forge may be asked. Default: only the threads that were read before. */
+  threads?: "cached" | "fetch";
 };
 
 export type Gathered = {
@@ -33,7 +37,7 @@ export async function gatherReasons(
   workspace: Workspace,
   lineage: Lineage,
   call: Call,
-  { steps = lineage.steps, nearOnly = false }: GatherOptions = {},
+  { steps = lineage.steps, nearOnly = false, threads = "cached" }: GatherOptions = {},
 ): Promise<Gathered> {
   const topic = topicAt(lineage.place);
   const witnesses: Witness[] = [];
@@ -57,11 +61,18 @@ export async function gatherReasons(
     await hear(() => earlierLife(workspace, lineage, call));
     await hear(() => docsAtTip(workspace, lineage, edits, call));
   }
+  const heads = () => trailheadsOf(lineage, { edits, witnesses, nearOnly }, call);
+  const hearing = { repository: lineage.repository, heads, topic, threads, isAnswered: judged.some(isReason) };
+  const heard = await hearThreads(workspace, hearing, call);
   const messages = new Set(
     witnesses.filter(({ source }) => source.address.kind === "commit").map(({ source }) => source.id),
   );
   const searched = [counted(messages.size, "commit message"), "comments", ...(isFar ? ["changelogs and docs"] : [])];
-  return { judged, leads: leadsOf(witnesses, edits), searched };
+  return {
+    judged: [...judged, ...heard.judged],
+    leads: unreadLeads(leadsOf(witnesses, edits), heard.threads),
+    searched: [...searched, ...heard.threads.map(({ label }) => label)],
+  };
 }
 
 /** A squash names many issues, and nothing says which is this code's: of a long message only the subject counts. */
