@@ -24,12 +24,15 @@ export function breaksAt(startLines: number[], lines: Lines, definitions: LineRa
 export function plainBreaks(lines: Lines): Break[] {
   const startLines: number[] = [];
   const indentAt = (line: number) => (isBlankLine(lines, line) ? -1 : indentOf(lines, line));
+  const isComment = (line: number) => /^\s*(?:#|\/\/|--|;|<!--)/.test(lines.slice(line));
   for (let line = 1; line <= lines.count; line++) {
     const [above, indent, below] = [line > 1 ? indentAt(line - 1) : -1, indentAt(line), indentAt(line + 1)];
     const opening = lines.text.slice(lines.startOf(line) + indent, lines.startOf(line) + indent + 4);
     if (indent < 0 || /^(?:[)\]}]|<\/|end\b)/.test(opening)) continue;
-    const followsComment = above === indent && /^\s*(?:#|\/\/|--|;|\*\/|<!--)/.test(lines.slice(line - 1));
-    if (above < 0 || above > indent || (below > indent && !followsComment)) startLines.push(line);
+    if (above >= 0 && above <= indent && below <= indent) continue;
+    let top = line;
+    while (top > 1 && indentAt(top - 1) === indent && isComment(top - 1)) top--;
+    if (top > (startLines.at(-1) ?? 0)) startLines.push(top);
   }
   return breaksAt(startLines, lines);
 }

@@ -1,19 +1,24 @@
 /** Turns what the walk found into an outline in lines: comments join their definitions, and clauses their function. */
 import type { Lines } from "../text/lines.js";
-import { breaksAt, indentOf, isBlankLine } from "./breaks.js";
-import { commentRuns, type Extent, standsAlone } from "./comments.js";
+import { breaksAt, indentOf } from "./breaks.js";
+import { commentRuns, type Extent, scanComments, standsAlone } from "./comments.js";
 import type { Language } from "./languages.js";
-import type { Comment, Definition, LineRange, Outline } from "./types.js";
+import { Margins } from "./margins.js";
+import type { Definition, LineRange, Outline } from "./types.js";
 import type { Found, FoundDefinition } from "./walk.js";
 
 const TYPES = new Set(
   "class struct interface trait impl enum object extension protocol actor record mixin union".split(" "),
 );
+const MEMBER_KINDS = new Map([
+  ["function", "method"],
+  ["variable", "field"],
+]);
 /** A line that goes on with the statement above it. */
 const CONTINUATION = /^(?:\{$|[.?:|&=]|(?:else|elif|elsif|elseif|catch|except|finally|rescue|ensure|where)\b)/;
 
 export function codeOutline(found: Found, lines: Lines, language: Language, hasClauses = false): Outline {
-  const comments = commentRuns(found.comments, lines, language);
+  const comments = commentRuns(allComments(found, lines.text, language), lines, language);
   const margins = new Margins(lines, comments, found.attached);
   const placed = found.definitions.map((each) => place(each, found.definitions[each.parent ?? -1], lines, margins));
   const definitions = hasClauses ? joinClauses(placed, margins) : placed;
@@ -47,6 +52,18 @@ export function codeOutline(found: Found, lines: Lines, language: Language, hasC
   };
 }
 
+/** The walk skips one-line nodes and the insides of macros, so the lexer adds the comments that the tree does not deny. */
+function allComments({ comments, literals }: Found, text: string, language: Language): Extent[] {
+  const byStart = (a: Extent, b: Extent) => a.start - b.start;
+  const known = [...comments, ...literals].sort(byStart);
+  let next = 0;
+  const unseen = scanComments(text, language).filter(({ start, end }) => {
+    while ((known[next]?.end ?? Infinity) <= start) next++;
+    return (known[next]?.start ?? Infinity) >= end && !text.slice(start, end).includes("\n");
+  });
+  return [...comments, ...unseen].sort(byStart);
+}
+
 function place(
   found: FoundDefinition,
   parent: FoundDefinition | undefined,
@@ -61,7 +78,7 @@ function place(
   const opensOn =
     found.bodyAt === undefined ? headerEnd(lines, nameLine, endLine) : bodyOpening(found.bodyAt, lines, margins);
   const isMember = parent !== undefined && TYPES.has(parent.kind);
-  const memberKind = { function: "method", variable: "field" }[found.kind];
+  const memberKind = MEMBER_KINDS.get(found.kind);
   return {
     name,
     ...(owner && { owner }),
@@ -127,65 +144,4 @@ function runsOf(ranges: LineRange[], lines: Lines): LineRange[] {
     else runs.push(range);
   }
   return runs;
-}
-
-/** The comments and decorators that stand on lines of their own, and so belong to the code below them. */
-class Margins {
-  readonly #lines: Lines;
-  /** For each such line, the first line of the unbroken stack that it is in. */
-  readonly #tops = new Map<number, number>();
-  readonly #commentLines = new Set<number>();
-  readonly #docStarts = new Set<number>();
-
-  constructor(lines: Lines, comments: Comment[], attached: Extent[]) {
-    this.#lines = lines;
-    const covered = new Set<number>();
-    const cover = ({ startLine, endLine }: LineRange, set: Set<number>) => {
-      for (let line = startLine; line <= endLine; line++) set.add(line);
-    };
-    for (const comment of comments.filter((each) => standsAlone(each, lines))) {
-      // These document what is around them, not what follows.
-      if (
-        comment.isDoc &&
-        /^(?:\/\/!|@moduledoc|[rRuU]?["'])/.test(lines.text.slice(comment.start, comment.start + 10))
-      )
-        continue;
-      cover(comment, covered);
-      cover(comment, this.#commentLines);
-      if (comment.isDoc) this.#docStarts.add(comment.startLine);
-    }
-    for (const { start, end } of attached) {
-      const range = { startLine: lines.lineAt(start), endLine: lines.lineAt(end - 1) };
-      const before = lines.text.slice(Math.max(lines.startOf(range.startLine), start - 200), start);
-      const after = lines.text.slice(end, Math.min(lines.endOf(range.endLine), end + 200));
-      if (/^\s*(?:template\s*|[@#[].*)?$/.test(before) && /^\s*(?:$|#|\/\/)/.test(after)) cover(range, covered);
-    }
-    for (const line of [...covered].sort((a, b) => a - b)) this.#tops.set(line, this.#tops.get(line - 1) ?? line);
-  }
-
-  isMargin(line: number): boolean {
-    return this.#tops.has(line);
-  }
-
-  isFiller(line: number): boolean {
-    return this.#commentLines.has(line) || isBlankLine(this.#lines, line);
-  }
-
-  startsDoc(line: number): boolean {
-    return this.#docStarts.has(line);
-  }
-
-  topOf(line: number): number {
-    return this.#tops.get(line - 1) ?? line;
-  }
-
-  /** Some grammars let a node swallow the comments after it; those that are not indented under it are given back. */
-  linesOf({ start, end }: Extent): LineRange {
-    const startLine = this.#lines.lineAt(start);
-    let endLine = this.#lines.lineAt(end - 1);
-    const indent = indentOf(this.#lines, startLine);
-    const isOutside = (line: number) => indentOf(this.#lines, this.#tops.get(line) ?? line) <= indent;
-    while (endLine > startLine && this.isFiller(endLine) && isOutside(endLine)) endLine--;
-    return { startLine, endLine };
-  }
 }

@@ -31,6 +31,7 @@ const TEMPLATE = /`[^`\\]*(?:\\[^][^`\\]*)*`?/;
 const QUOTED_VALUE = /(?<!\w)(?:"[^"\\\n]*(?:\\.[^"\\\n]*)*"?|'[^'\n]*'?)/;
 /** A slash opens a regular expression where a value is expected. */
 const REGEX = /\/(?<=(?:[=(,:;!&|?{[~]|return|^) ?\/)(?![*/>])(?:[^/\\[\n]|\\.|\[(?:[^\]\\\n]|\\.)*\]?)*\/?/;
+const BARE_URL = /:\/\/(?=\w)/;
 const HEREDOC = /<<[-~<]?['"]?(?<tag>[A-Z][A-Z_]{1,30})\b[^]*?(?:^[ \t]*\k<tag>\b|(?![^]))/;
 
 const SLASH_DOC = /^(?:\/\*[*!](?![*/])|\/\/[/!](?!\/))/;
@@ -44,7 +45,7 @@ function syntax(comments: RegExp[], literals: RegExp[], marks: Omit<CommentSynta
 }
 
 const slashes = (...literals: RegExp[]) => syntax([SLASHES, SLASH_STAR], literals, { doc: SLASH_DOC });
-const script = slashes(DOUBLE, SINGLE, TEMPLATE, REGEX);
+const script = slashes(DOUBLE, SINGLE, TEMPLATE, REGEX, BARE_URL);
 const cLike = slashes(/R"(?<tag>\w{0,16})\([^]*?(?:\)\k<tag>"|(?![^]))/, DOUBLE, CHARACTER);
 const jvmLike = slashes(/"""[^]*?(?:"""+|(?![^]))/, DOUBLE, CHARACTER);
 const settings = syntax([SPACED_HASH], [QUOTED_VALUE]);
@@ -104,7 +105,7 @@ export const COMMENT_SYNTAX: Record<Language, CommentSyntax> = {
   ini: syntax([SPACED_HASH, /(?<!\S);.*/], [QUOTED_VALUE]),
   hcl: syntax([SPACED_HASH, /(?<!\S)\/\/ .*/, new RegExp(`(?<!\\S)${SLASH_STAR.source}`)], [DOUBLE]),
   lisp: syntax([/;.*/], [/\\./, DOUBLE_MULTILINE]),
-  slashComments: slashes(TRIPLE, DOUBLE, SINGLE, /\w:\/\//),
+  slashComments: slashes(TRIPLE, DOUBLE, SINGLE, BARE_URL),
   hashComments: settings,
   dashComments: haskell,
   percentComments: syntax([/%.*/], [/[\\$]./, DOUBLE]),

@@ -9,12 +9,15 @@ export type Extent = { start: number; end: number };
 /** Runs of adjacent comment lines, and docstrings, in order. A file in an unknown language has none. */
 export function commentsOf(path: string, text: string): Comment[] {
   const language = languageOf(path, text);
-  if (!language) return [];
+  return language ? commentRuns(scanComments(text, language), new Lines(text), language) : [];
+}
+
+export function scanComments(text: string, language: Language): Extent[] {
   const extents: Extent[] = [];
   for (const { index, 1: comment } of text.matchAll(COMMENT_SYNTAX[language].scanner)) {
     if (comment) extents.push({ start: index, end: index + comment.length });
   }
-  return commentRuns(extents, new Lines(text), language);
+  return extents;
 }
 
 /** Joins comments that continue one another: same marker, same column, next line, and no code before the second. */

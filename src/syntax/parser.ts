@@ -1,32 +1,59 @@
 /** Runs tree-sitter: loads a grammar on first use, bounds the work, and frees the tree. It knows no language's rules. */
-import { readFile } from "node:fs/promises";
+import { readFileSync } from "node:fs";
 import { createRequire } from "node:module";
-import type { Parser, Tree } from "web-tree-sitter";
+import { setFlagsFromString } from "node:v8";
+import { createContext, Script } from "node:vm";
+import type * as TreeSitter from "web-tree-sitter";
+
+/** Node's types leave WebAssembly out. */
+declare const WebAssembly: {
+  Module: new (bytes: Uint8Array) => object;
+  Memory: new (pages: { initial: number; maximum: number }) => object;
+  RuntimeError: new () => Error;
+};
 
 /** Work is counted, not timed, so that a file has the same outline on every machine and under any load. */
 const STEPS_A_REPORT = 100;
 const STEPS_A_CHARACTER = 4;
-const READS_A_CHARACTER = 30;
+const READS_A_CHARACTER = 200;
 const SMALLEST_ALLOWANCE = 20_000;
-const CHUNK_LENGTH = 1024;
+const CHUNK_LENGTH = 256;
+/** In pages of 64 KiB: 32 to 512 MiB. Thousands of unclosed `<` would take all that there is. */
+const MEMORY = { initial: 512, maximum: 8192 };
+/** The last resort, for a grammar's scanner that loops without reading or stepping. No real file comes near it. */
+const STUCK_AFTER_MS = 20_000;
 
-let runtime: Promise<typeof import("web-tree-sitter")> | undefined;
-const parsers = new Map<string, Promise<Parser>>();
+type Runtime = { module: typeof TreeSitter; parsers: Map<string, TreeSitter.Parser> };
+
+const load = createRequire(import.meta.url);
+let current: Promise<Runtime> | undefined;
 
 /** Gives what `read` makes of the text's tree, or undefined if parsing takes far more work than real code does. */
-export async function withTree<T>(grammar: string, text: string, read: (tree: Tree) => T): Promise<T | undefined> {
-  if (!parsers.has(grammar)) parsers.set(grammar, loadParser(grammar));
-  const parser = await parsers.get(grammar);
-  const tree = parser && parseWithinBounds(parser, text);
-  if (!tree) return undefined;
+export async function withTree<T>(
+  grammar: string,
+  text: string,
+  read: (tree: TreeSitter.Tree) => T,
+): Promise<T | undefined> {
+  const started = (current ??= startRuntime());
+  const runtime = await started;
+  if (started !== current) return withTree(grammar, text, read);
+  const parser = unoptimised(() => parserFor(grammar, runtime));
+  let tree: TreeSitter.Tree | undefined;
   try {
-    return read(tree);
+    tree = unoptimised(() => unlessStuck(() => parseWithinBounds(parser, text)));
+  } catch (error) {
+    if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError || isTimeout(error))) throw error;
+    // A runtime that was stopped midway is unusable, so the next file gets a new one.
+    current = undefined;
+  }
+  try {
+    return tree && read(tree);
   } finally {
-    tree.delete();
+    tree?.delete();
   }
 }
 
-function parseWithinBounds(parser: Parser, text: string): Tree | undefined {
+function parseWithinBounds(parser: TreeSitter.Parser, text: string): TreeSitter.Tree | undefined {
   const allowance = text.length + SMALLEST_ALLOWANCE;
   let steps = allowance * STEPS_A_CHARACTER;
   let reads = allowance * READS_A_CHARACTER;
@@ -47,12 +74,47 @@ function parseWithinBounds(parser: Parser, text: string): Tree | undefined {
   return undefined;
 }
 
-async function loadParser(grammar: string): Promise<Parser> {
-  runtime ??= import("web-tree-sitter").then(async (module) => {
-    await module.Parser.init();
-    return module;
-  });
-  const file = createRequire(import.meta.url).resolve(`@cursorless/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`);
-  const [{ Language, Parser }, bytes] = await Promise.all([runtime, readFile(file)]);
-  return new Parser().setLanguage(await Language.load(bytes));
+let watched: { script: Script; context: { work?: () => unknown } } | undefined;
+
+/** A script's timeout is the only way to interrupt a synchronous call. */
+function unlessStuck<T>(work: () => T): T {
+  watched ??= { script: new Script("work()"), context: createContext({}) };
+  watched.context.work = work;
+  return watched.script.runInContext(watched.context, { timeout: STUCK_AFTER_MS }) as T;
+}
+
+function isTimeout(error: unknown): boolean {
+  return (error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
+}
+
+async function startRuntime(): Promise<Runtime> {
+  // The package keeps one instance for each time that it is loaded.
+  const file = load.resolve("web-tree-sitter");
+  const module = createRequire(file)(file) as typeof TreeSitter;
+  delete load.cache[file];
+  await module.Parser.init({ wasmMemory: new WebAssembly.Memory(MEMORY), printErr: () => {} });
+  return { module, parsers: new Map() };
+}
+
+function parserFor(grammar: string, { module, parsers }: Runtime): TreeSitter.Parser {
+  let parser = parsers.get(grammar);
+  if (!parser) {
+    const bytes = readFileSync(load.resolve(`@cursorless/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`));
+    parser = new module.Parser().setLanguage(module.Language.loadSync(new WebAssembly.Module(bytes)));
+    parsers.set(grammar, parser);
+  }
+  return parser;
+}
+
+/**
+ * A grammar's lexer is one huge function, and optimising it costs seconds and, for Swift on Node 24, gigabytes. V8 reads
+ * these flags when a function first runs. They are put back each time, since the process may be someone else's.
+ */
+function unoptimised<T>(work: () => T): T {
+  setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
+  try {
+    return work();
+  } finally {
+    setFlagsFromString("--wasm-dynamic-tiering --wasm-tier-up");
+  }
 }

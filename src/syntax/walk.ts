@@ -16,6 +16,8 @@ export type Found = {
   comments: Extent[];
   imports: Extent[];
   attached: Extent[];
+  /** Strings of several lines. */
+  literals: Extent[];
   /** Where a statement, member or element starts. */
   starts: number[];
 };
@@ -36,13 +38,13 @@ const DEEPEST = 120;
 const CALLABLE = new Set(["function", "method", "constructor", "test", "macro", "property"]);
 /** Grammars name their nodes alike enough for these to serve them all. */
 const COMMENT = /comment$|^haddock$/;
-const LITERAL = /^(?!concatenated).*(?:string|heredoc)|^(?:sigil|quasiquote|preproc_arg|jsx_text)$/;
+const LITERAL = /^(?!concatenated).*(?:string|heredoc)|^(?:sigil|quasiquote|jsx_text)$/;
 const EXPRESSION_PARTS =
   /parameter|binary|boolean_operator|ternary|conditional_expression|member_expression|selector|concatenated|parenthesized_expression/;
 
 export function walk(tree: Tree, lines: Lines, language: LanguageRules): Found {
   const { text } = lines;
-  const found: Found = { definitions: [], comments: [], imports: [], attached: [], starts: [] };
+  const found: Found = { definitions: [], comments: [], imports: [], attached: [], literals: [], starts: [] };
   const treatmentAt = treatmentsFor(tree, language);
   const cursor = tree.walk();
   let lineEnd = -1;
@@ -62,6 +64,7 @@ export function walk(tree: Tree, lines: Lines, language: LanguageRules): Found {
     if (treatment.isComment) return void found.comments.push(trimmed(start, end));
     if (start > lineEnd) lineEnd = lines.endOf(lines.lineAt(start));
     const spansLines = end > lineEnd + 1;
+    if (spansLines && treatment.isLiteral) found.literals.push({ start, end });
     if (mayCut) found.starts.push(start);
     const inner = { ...scope, isLocal: scope.isLocal || treatment.isClosure, depth: scope.depth + 1 };
     const rules = scope.isLocal ? treatment.rules.filter((rule) => !rule.topLevel) : treatment.rules;

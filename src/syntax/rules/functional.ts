@@ -24,7 +24,7 @@ export const elixir: LanguageRules = {
 export const haskell: LanguageRules = {
   hasClauses: true,
   wrappers: "imports|declarations|class_declarations|instance_declarations",
-  prepare: (text) => text.replace(/^# *(?:if|ifdef|ifndef|else|elif|endif|include|define)\b.*/gm, blank),
+  prepare: (text) => text.replace(/^#(?!-\}).*/gm, blank),
   rules: [
     { node: "header|import", kind: "import" },
     { node: "pragma", kind: "attached" },

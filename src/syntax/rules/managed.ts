@@ -22,6 +22,9 @@ export const java: LanguageRules = {
 const KOTLIN_TYPE = { name: "type_identifier", body: "class_body|enum_class_body" };
 
 export const kotlin: LanguageRules = {
+  // The grammar reads a comment marker inside a string as a comment.
+  prepare: (text) =>
+    text.replace(/^(?![ \t]*[/*]).*".*/gm, (line) => line.replace(/"[^"]*"/g, (string) => string.replaceAll("/", "_"))),
   wrappers: "import_list",
   closures: "lambda_literal|anonymous_initializer|getter|setter",
   rules: [
@@ -121,6 +124,7 @@ export const dart: LanguageRules = {
       extension_declaration: "extension",
       enum_constant: "constant",
     }),
+    { node: "expression_statement", kind: "test", head: /^(?:group|test|testWidgets)\(\s*(["'])(?<name>.+?)\1/ },
     { node: "mixin_declaration", kind: "mixin", name: "identifier" },
     { node: "type_alias", kind: "type", name: "type_identifier" },
     {

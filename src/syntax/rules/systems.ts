@@ -25,18 +25,23 @@ const C_RULES: Rule[] = [
 
 /** Macros that stand for attributes, which no grammar can know, would turn the declarations around them into errors. */
 const ATTRIBUTE_MACROS = [
-  /^[A-Z][A-Z\d_]*_(?:BEGIN|END)(?:_[A-Z]+)*$/gm,
+  /^[ \t]*[A-Z][A-Z\d]*_[A-Z\d_]+$(?<![,(=|&+?:\\]\n.*)/gm,
   /(?<=^ *(?:class|struct) )[A-Z][A-Z\d]*_[A-Z\d_]+(?= +(?!final\b)[A-Za-z]\w* *(?:[:{]|final\b|$))/gm,
   /\b[A-Z][A-Z\d]*_(?:API|EXPORT|EXTERN|DLL|INLINE|NODISCARD|MUST_USE_RESULT|ATTRIBUTE_[A-Z_]+)\b(?<!#.{0,80})(?!\()/g,
 ];
 
-const withoutAttributeMacros = (text: string) =>
-  ATTRIBUTE_MACROS.reduce((rest, macro) => rest.replace(macro, blank), text);
+/** A comment inside a macro of several lines ends the macro for the grammar. */
+const LONG_MACRO = /^[ \t]*#[ \t]*define (?:.*\\\n)+.*/gm;
 
-export const c: LanguageRules = { prepare: withoutAttributeMacros, rules: C_RULES };
+function tameMacros(text: string): string {
+  const uncommented = text.replace(LONG_MACRO, (macro) => macro.replace(/\/[*/]|\*\//g, "__"));
+  return ATTRIBUTE_MACROS.reduce((rest, macro) => rest.replace(macro, blank), uncommented);
+}
+
+export const c: LanguageRules = { prepare: tameMacros, rules: C_RULES };
 
 export const cpp: LanguageRules = {
-  prepare: withoutAttributeMacros,
+  prepare: tameMacros,
   wrappers: "template_declaration",
   closures: "lambda_expression",
   rules: [
