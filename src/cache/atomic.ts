@@ -3,13 +3,13 @@ import { closeSync, mkdirSync, openSync, renameSync, rmSync, writeFileSync } fro
 import { dirname } from "node:path";
 
 /** A reader sees the old file or the whole new one, even if this process is killed. False if it could not be written. */
-export function writeAtomically(path: string, parts: Iterable<string | Uint8Array>): boolean {
+export function writeAtomically(path: string, parts: Iterable<string | Uint8Array>, mode?: number): boolean {
   const temporary = `${path}.${randomUUID()}.tmp`;
   let file: number;
   try {
     // Private, because caches and receipts hold words from the user's source.
     mkdirSync(dirname(path), { recursive: true, mode: 0o700 });
-    file = openSync(temporary, "wx");
+    file = openSync(temporary, "wx", mode);
   } catch {
     return false;
   }

@@ -4,7 +4,9 @@ import { VERSION } from "../evidence/version.js";
 import { visible } from "../text/display.js";
 import { TOOLS } from "../tools/catalog.js";
 import { describeFailure } from "../tools/failure.js";
+import { addAdminCommands } from "./admin.js";
 import { addMcpCommand } from "./mcp.js";
+import { addReceiptCommands } from "./receipts.js";
 import { commonOptions, EXIT, Session, type Terminal } from "./session.js";
 import { addToolCommands } from "./tool-commands.js";
 
@@ -45,6 +47,8 @@ export function createProgram(terminal: Terminal): { program: Command; session: 
   for (const option of commonOptions()) program.addOption(option);
   const session = new Session(program, terminal);
   addToolCommands(program, session, Object.values(TOOLS));
+  addReceiptCommands(program, session);
   addMcpCommand(program, session);
+  addAdminCommands(program, session);
   return { program, session };
 }

@@ -1,19 +1,17 @@
 /** Spans and quotes in their three forms: the result's field, the reply's text and the receipt's entry. */
-import { sha256, shortId } from "../evidence/hash.js";
+import { shortId } from "../evidence/hash.js";
 import type { Citation, Span } from "../evidence/results.js";
 import type { Quote } from "../evidence/source.js";
 import { abridged, inline } from "../text/display.js";
 import type { Lines } from "../text/lines.js";
-import { createRedactor } from "../text/redact.js";
 import { formatPlace } from "../workspace/place.js";
+import { fingerprintOf } from "./fingerprint.js";
 import type { Page } from "./page.js";
-import type { Fingerprint, KeptPiece, Piece } from "./receipt.js";
+import type { KeptPiece, Piece } from "./receipt.js";
 
 /** Lines of a file that was read. `linesBefore` is set when `lines` does not start at the top of the file. */
 export type FileLines = Omit<Span, "text" | "why"> & { lines: Lines; linesBefore?: number };
 export type Decision = Pick<Piece, "tokens" | "signals" | "reason">;
-
-export const maskSecrets = createRedactor("secrets");
 
 export function spanOf(page: Page, place: FileLines): Span {
   const { path, startLine, endLine, symbol, commit, lines } = place;
@@ -78,20 +76,6 @@ export function droppedQuote(quote: Quote, decision: Decision): Piece {
   const { startLine } = quote;
   const endLine = startLine + quote.text.split("\n").length - 1;
   return { kind, sourceId: quote.source.id, commit, path, url, startLine, endLine, ...decision };
-}
-
-/** A secret is masked before hashing, whatever the settings: the hash of a short line would give it away. */
-function fingerprintOf(text: string, start: number, end: number): Fingerprint {
-  const masked = maskSecrets(text, start, end);
-  const column = start === 0 ? 0 : start - text.lastIndexOf("\n", start - 1) - 1;
-  const checksum = masked === text.slice(start, end) ? checksumOf(text, start, end) : undefined;
-  return { column, length: end - start, sha256: sha256(masked), checksum };
-}
-
-export function checksumOf(text: string, start: number, end: number): number {
-  let sum = 0;
-  for (let i = start; i < end; i++) sum += text.charCodeAt(i);
-  return sum;
 }
 
 function offsetsOf({ lines, linesBefore = 0, startLine, endLine }: FileLines): [number, number] {

@@ -6,6 +6,7 @@ import { decodeText } from "../text/decode.js";
 import { shown } from "../text/display.js";
 import { withOpenFile } from "../workspace/disk.js";
 import type { Workspace } from "../workspace/workspace.js";
+import { requestOf } from "./explain.js";
 import { RECEIPT_ID, RECEIPT_VERSION, type Receipt, sealReceipt } from "./receipt.js";
 import { receiptFolder } from "./receipt-folder.js";
 
@@ -28,6 +29,17 @@ export function openReceipt(workspace: Workspace, id: string): OpenedReceipt {
     );
   }
   return parseReceipt(id, decodeText(bytes)?.text ?? "");
+}
+
+/** One line for a list, in which a receipt that cannot be opened must not hide the others. */
+export function describeReceipt(workspace: Workspace, id: string): string {
+  try {
+    const opened = openReceipt(workspace, id);
+    return opened.state === "intact" ? requestOf(opened.receipt) : `(${opened.state})`;
+  } catch (error) {
+    if (error instanceof WhereforeError) return `(${error.message})`;
+    throw error;
+  }
 }
 
 export function parseReceipt(id: string, text: string): OpenedReceipt {

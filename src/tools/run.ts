@@ -1,5 +1,6 @@
 /** The path that every request takes, whichever door it came through: check, work, fit, deliver. */
 import { setMaxListeners } from "node:events";
+import { tendCache } from "../cache/usage.js";
 import { Call, type CallOptions, CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { type Delivery, deliver } from "../reply/deliver.js";
@@ -58,6 +59,7 @@ export async function withCall<T>(
     throw error;
   } finally {
     call.end();
+    tendCache(workspace.settings.cacheRoot, workspace.cacheDir);
     for (const signal of causes) signal.removeEventListener("abort", abort);
   }
 }

@@ -1,0 +1,68 @@
+/** `wherefore clean`: says what the cache and the receipts take, and removes what was asked. */
+import { join } from "node:path";
+import { CACHE_LIMIT_BYTES, cacheEntries, removeEntry } from "../cache/usage.js";
+import { listReceipts, receiptFolder } from "../reply/receipt-folder.js";
+import { counted, visible } from "../text/display.js";
+import type { Workspace } from "../workspace/workspace.js";
+
+export type CleanRequest = { all?: boolean; receipts?: boolean; dryRun?: boolean };
+
+export function clean(workspace: Workspace, { all = false, receipts = false, dryRun = false }: CleanRequest) {
+  const { cacheRoot } = workspace.settings;
+  const entries = cacheEntries(cacheRoot);
+  const own = entries.filter(({ path }) => path === workspace.cacheDir);
+  const others = entries.filter(({ shelf, path }) => shelf === "workspaces" && path !== workspace.cacheDir);
+  const saved = listReceipts(workspace).map(({ id, bytes }) => ({
+    path: join(receiptFolder(workspace) ?? "", `${id}.json`),
+    bytes,
+  }));
+  const groups = [
+    { name: "workspaceCache", title: "this workspace's cache", items: own, goes: true, flag: "" },
+    {
+      name: "otherCaches",
+      title: counted(others.length, "other workspace's cache", "other workspaces' caches"),
+      items: others,
+      goes: all,
+      flag: "--all",
+    },
+    {
+      name: "models",
+      title: "embedding models",
+      items: entries.filter(({ shelf }) => shelf === "models"),
+      goes: all,
+      flag: "--all",
+    },
+    { name: "receipts", title: counted(saved.length, "receipt"), items: saved, goes: receipts, flag: "--receipts" },
+  ].map(({ items, ...group }) => {
+    const bytes = items.reduce((sum, item) => sum + item.bytes, 0);
+    const removed = group.goes && !dryRun && items.filter(({ path }) => !removeEntry(path)).length === 0;
+    const failure = dryRun
+      ? "would be removed"
+      : "could not be removed; stop any running server and check the permissions";
+    const outcome =
+      items.length === 0
+        ? "nothing there"
+        : removed
+          ? "removed"
+          : group.goes
+            ? failure
+            : `kept (${group.flag} removes)`;
+    return { ...group, bytes, removed, outcome };
+  });
+  const lines = groups.map(({ title, bytes, outcome }) => `${megabytes(bytes).padStart(10)}  ${title}: ${outcome}`);
+  return {
+    value: {
+      cacheRoot,
+      limitBytes: CACHE_LIMIT_BYTES,
+      ...Object.fromEntries(groups.map(({ name, bytes, removed }) => [name, { bytes, removed }])),
+    },
+    text: visible(
+      [...lines, `The cache, in ${cacheRoot}, keeps itself under ${CACHE_LIMIT_BYTES / 2 ** 30} GiB.`].join("\n"),
+    ),
+    failed: !dryRun && groups.some(({ goes, removed }) => goes && !removed),
+  };
+}
+
+function megabytes(bytes: number): string {
+  return bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
+}

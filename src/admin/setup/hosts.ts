@@ -1,0 +1,103 @@
+/** Where each host keeps its servers and skills, as data. */
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import type { Environment } from "../../git/run.js";
+
+export type Places = { project: string; home: string; env: Environment };
+
+export type Target = {
+  configFile: string;
+  skillsFolder: string;
+  /** The host starts servers in no particular folder and has no variable for the project. */
+  needsAbsoluteWorkspace?: true;
+};
+
+export type Host = {
+  title: string;
+  /** The key or table that holds the servers. */
+  serversKey: string;
+  /** Without one, the host starts the server in the project or says where that is. */
+  workspaceVariable?: string;
+  /** What an entry has besides `command` and `args`. */
+  extras?: Record<string, unknown>;
+  project(places: Places): Target;
+  user(places: Places): Target;
+};
+
+/** Names only: their values never go into a file. */
+export const FORWARDED_VARIABLES = [
+  "GITHUB_TOKEN",
+  "GH_TOKEN",
+  "GH_HOST",
+  "GITHUB_API_URL",
+  "ANTHROPIC_API_KEY",
+  "ANTHROPIC_BASE_URL",
+  "UPSTASH_VECTOR_REST_URL",
+  "UPSTASH_VECTOR_REST_TOKEN",
+  "HF_ENDPOINT",
+  "WHEREFORE_MODEL",
+  "WHEREFORE_POSTGRES_URL",
+  "WHEREFORE_CACHE_DIR",
+];
+
+const WORKSPACE_FOLDER = "${workspaceFolder}";
+
+const inFolder = (folder: string, configFile: string, skillsFolder = "skills"): Target => ({
+  configFile: join(folder, configFile),
+  skillsFolder: join(folder, skillsFolder),
+});
+
+export const HOSTS: Record<string, Host> = {
+  claude: {
+    title: "Claude Code",
+    serversKey: "mcpServers",
+    project: ({ project }) => inFolder(project, ".mcp.json", ".claude/skills"),
+    user: ({ home, env }) =>
+      env.CLAUDE_CONFIG_DIR
+        ? inFolder(env.CLAUDE_CONFIG_DIR, ".claude.json")
+        : inFolder(home, ".claude.json", ".claude/skills"),
+  },
+  cursor: {
+    title: "Cursor",
+    serversKey: "mcpServers",
+    workspaceVariable: WORKSPACE_FOLDER,
+    project: ({ project }) => inFolder(project, ".cursor/mcp.json", ".agents/skills"),
+    user: ({ home }) => inFolder(join(home, ".cursor"), "mcp.json"),
+  },
+  windsurf: {
+    title: "Windsurf (Devin Desktop)",
+    serversKey: "mcpServers",
+    project: ({ project }) => inFolder(join(project, ".devin"), "mcp_config.json"),
+    user: ({ home }) => {
+      const [current, older] = [join(home, ".config", "devin"), join(home, ".codeium", "windsurf")];
+      return existsSync(older) && !existsSync(current)
+        ? { ...inFolder(older, "mcp_config.json"), needsAbsoluteWorkspace: true }
+        : inFolder(current, "mcp_config.json");
+    },
+  },
+  codex: {
+    title: "Codex",
+    serversKey: "mcp_servers",
+    // Codex passes a server only the variables that are named, and older builds stop a call before `investigate` does.
+    extras: { env_vars: FORWARDED_VARIABLES, tool_timeout_sec: 300 },
+    project: ({ project }) => inFolder(project, ".codex/config.toml", ".agents/skills"),
+    user: ({ home, env }) => inFolder(env.CODEX_HOME || join(home, ".codex"), "config.toml"),
+  },
+  vscode: {
+    title: "VS Code",
+    serversKey: "servers",
+    workspaceVariable: WORKSPACE_FOLDER,
+    extras: { type: "stdio" },
+    project: ({ project }) => inFolder(project, ".vscode/mcp.json", ".github/skills"),
+    user: (places) => ({
+      configFile: join(applicationSettings(places), "Code", "User", "mcp.json"),
+      skillsFolder: join(places.home, ".copilot", "skills"),
+    }),
+  },
+};
+
+function applicationSettings({ home, env }: Places): string {
+  if (process.platform === "win32") return env.APPDATA || join(home, "AppData", "Roaming");
+  if (process.platform === "darwin") return join(home, "Library", "Application Support");
+  return env.XDG_CONFIG_HOME || join(home, ".config");
+}

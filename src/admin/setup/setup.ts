@@ -1,0 +1,85 @@
+/** `wherefore setup`: registers the server with a host and installs the skill, or lists the hosts that are here. */
+import { existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync } from "node:fs";
+import { dirname } from "node:path";
+import { structuredPatch } from "diff";
+import { writeAtomically } from "../../cache/atomic.js";
+import { WhereforeError } from "../../evidence/errors.js";
+import { withLf } from "../../text/decode.js";
+import { visible } from "../../text/display.js";
+import { createRedactor } from "../../text/redact.js";
+import { HOSTS, type Places } from "./hosts.js";
+import { type Change, followed, isRegistered, planSetup, type SetupRequest } from "./plan.js";
+
+export function setUp(host: string, request: SetupRequest, dryRun: boolean) {
+  const { changes, notes } = planSetup(host, request);
+  if (!dryRun) for (const change of changes) apply(change, request);
+  const files = changes.map(({ path, before, bytes }) => ({
+    path,
+    action: bytes ? (before ? "update" : "create") : "delete",
+  }));
+  const lines = changes.flatMap((change, i) => [
+    `${dryRun ? "would " : ""}${files[i]?.action}${dryRun ? "" : "d"} ${change.path}`,
+    ...(dryRun && !change.path.includes("SKILL.md") ? changedLines(change) : []),
+  ]);
+  if (changes.length === 0) lines.push(request.remove ? "Nothing to remove." : "Already set up; nothing changed.");
+  else if (!dryRun && !request.remove) lines.push(`Restart ${HOSTS[host]?.title}, and approve the server if it asks.`);
+  return { value: { host, dryRun, files, notes }, text: visible([...lines, ...notes].join("\n")) };
+}
+
+export function listHosts(places: Places) {
+  const hosts = Object.entries(HOSTS).map(([name, host]) => {
+    const targets = { project: host.project(places), user: host.user(places) };
+    const traces = Object.values(targets).flatMap(({ configFile }) => [configFile, dirname(configFile)]);
+    const found = [...traces, dirname(targets.user.skillsFolder)].some(
+      (path) => path !== places.home && path !== places.project && existsSync(path),
+    );
+    const registered = Object.entries(targets).flatMap(([scope, target]) =>
+      isRegistered(host, target) ? [scope] : [],
+    );
+    return { name, title: host.title, found, registered };
+  });
+  const lines = hosts
+    .filter(({ found }) => found)
+    .map(
+      ({ name, title, registered }) =>
+        `${name.padEnd(9)} ${title}: ${registered.length > 0 ? `set up (${registered.join(", ")})` : "found"}`,
+    );
+  const advice = `Run \`wherefore setup HOST\`, where HOST is one of ${Object.keys(HOSTS).join(", ")}.`;
+  return { value: { hosts }, text: [...(lines.length > 0 ? lines : ["No host was found."]), advice].join("\n") };
+}
+
+function apply({ path, bytes }: Change, { project, home }: Places): void {
+  const real = followed(path);
+  try {
+    if (!bytes && real === path) {
+      rmSync(path);
+      for (
+        let dir = dirname(path);
+        dir !== project && dir !== home && readdirSync(dir).length === 0;
+        dir = dirname(dir)
+      )
+        rmdirSync(dir);
+      return;
+    }
+    mkdirSync(dirname(real), { recursive: true });
+    // A linked file, as in a dotfiles folder, is emptied rather than removed.
+    const content = bytes ?? (path.endsWith(".json") ? "{}\n" : "");
+    if (writeAtomically(real, [content], statSync(real, { throwIfNoEntry: false })?.mode)) return;
+  } catch {
+    // Reported below.
+  }
+  throw new WhereforeError(
+    "refused",
+    `${path} could not be written`,
+    "check its permissions, and that the disk has room",
+  );
+}
+
+/** Only the lines that change: the ones around them may hold other servers' keys. */
+function changedLines({ before, after }: Change): string[] {
+  const { hunks } = structuredPatch("", "", withLf(before), withLf(after), "", "", { context: 0 });
+  const redact = createRedactor("secrets");
+  return hunks.flatMap(({ lines }) =>
+    lines.filter((line) => !line.startsWith("\\")).map((line) => `  ${redact(line)}`),
+  );
+}

@@ -1,0 +1,39 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { posix } from "node:path";
+import { expect, test } from "vitest";
+
+/** A layer may import only those after it. */
+const LAYERS =
+  "main.ts index.ts cli mcp web admin tools reply why where store models github workspace git cache syntax text evidence".split(
+    " ",
+  );
+
+const sources = readdirSync("src", { recursive: true })
+  .map((path) => path.replaceAll("\\", "/"))
+  .filter((path) => /\.tsx?$/.test(path))
+  .map((path) => ({ path, layer: path.split("/")[0], text: readFileSync(`src/${path}`, "utf8") }));
+const filesWith = (pattern) => sources.filter(({ text }) => pattern.test(text));
+
+test("imports run one way", () => {
+  const imports = sources.flatMap(({ path, layer, text }) =>
+    [...text.matchAll(/(?:from |import\(|import )"(\.[^"]+)\.js"/g)].map(([, target]) => {
+      const [first, ...rest] = posix.join(posix.dirname(path), target).split("/");
+      return { path, layer, target: rest.length > 0 ? first : `${first}.ts` };
+    }),
+  );
+  expect(imports.length).toBeGreaterThan(sources.length);
+  expect(sources.filter(({ layer }) => !LAYERS.includes(layer)).map(({ path }) => path)).toEqual([]);
+  expect(imports.filter(({ layer, target }) => LAYERS.indexOf(target) < LAYERS.indexOf(layer))).toEqual([]);
+});
+
+test("only the code that fetches a text makes a Source of it", () => {
+  expect(new Set(filesWith(/new Source\(/).map(({ layer }) => layer))).toEqual(new Set(["git", "github", "workspace"]));
+});
+
+test("only the entries read the environment or own stdout", () => {
+  expect(
+    filesWith(/process\.(stdout|argv|env(?!\.\w+ (\?\?)?= ))|console\.log/)
+      .map(({ path }) => path)
+      .sort((a, b) => a.localeCompare(b)),
+  ).toEqual(["index.ts", "main.ts"]);
+});

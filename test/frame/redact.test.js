@@ -1,0 +1,73 @@
+import { expect, test } from "vitest";
+import { createRedactor } from "../../src/text/redact.js";
+import { library, storedReceipt } from "../support/doors.js";
+import { makeFolder, makeRepo } from "../support/repo.js";
+
+const redact = createRedactor("secrets");
+// Made up, and put together here so that no scanner takes this file for a leak.
+const filler = (length) => "Zx9Qw3Er7Ty1Ui5Op".repeat(9).slice(0, length);
+const GITHUB_KEY = `ghp_${filler(36)}`;
+const pem = (edge) => `-----${edge} RSA PRIVATE KEY-----`;
+
+test.each([
+  [`id = AKIA${filler(16).toUpperCase()}`, "id = [REDACTED:aws-key-id]"],
+  [`use ${GITHUB_KEY}.`, "use [REDACTED:github-token]."],
+  [`sk_live_${filler(24)}`, "[REDACTED:stripe-key]"],
+  [`sk-ant-api03-${filler(40)}`, "[REDACTED:anthropic-key]"],
+  ['password = "hunter22"', 'password = "[REDACTED:password]"'],
+  [`"apiKey": "${filler(20)}"`, '"apiKey": "[REDACTED:secret]"'],
+  [`AWS_SECRET_ACCESS_KEY=${filler(40)}`, "AWS_SECRET_ACCESS_KEY=[REDACTED:secret]"],
+  ["postgres://app:s3same@db/app", "postgres://app:[REDACTED:url-password]@db/app"],
+])("masks %#", (text, masked) => expect(redact(text)).toBe(masked));
+
+test.each([
+  "password = request.form.password",
+  'const token = "close_parenthesis";',
+  'password: "${DB_PASSWORD}"',
+  "token = next_token2",
+  "https://user:password@example.com",
+  `if (line === "${pem("BEGIN")}") start();`,
+])("leaves %s", (text) => expect(redact(text)).toBe(text));
+
+test("a range inside a private key is masked, and lines keep their numbers", async () => {
+  const folder = makeFolder({
+    "key.txt": [pem("BEGIN"), filler(64), filler(64), filler(20), pem("END"), "after"].join("\n"),
+  });
+  const { spans } = await library(folder).readCode({ files: "key.txt:3-6" });
+  expect(spans[0].text.split("\n")).toEqual(["[REDACTED:private-key]", "[REDACTED:private-key]", pem("END"), "after"]);
+});
+
+test("a slice that cuts a key in half shows neither half", () => {
+  expect(redact(`a ${GITHUB_KEY} b`, 0, 12) + redact(`a ${GITHUB_KEY} b`, 12)).toBe(
+    "a [REDACTED:github-token][REDACTED:github-token] b",
+  );
+});
+
+test("a key in a file, a commit or a query reaches no reply and no receipt", async () => {
+  const message = `Set the deploy key ${GITHUB_KEY} because the deploy job cannot log in without it`;
+  const repo = makeRepo([{ message, files: { "deploy.js": `const deployKey = "${GITHUB_KEY}";\n` } }]);
+  const workspace = library(repo);
+  const results = [
+    await workspace.selectContext({ query: `deploy key ${GITHUB_KEY}`, why: true }),
+    await workspace.searchCode({ query: "deployKey" }),
+    await workspace.traceLine({ file: "deploy.js", line: 1 }),
+    await workspace.askWhy({ question: "why is the deploy key set" }),
+    await workspace.searchHistory({ query: "deploy key" }),
+    await workspace.investigate({ file: "deploy.js", line: 1 }),
+  ];
+  for (const result of results) {
+    expect(result.text).toContain("[REDACTED:github-token]");
+    expect(JSON.stringify([result, storedReceipt(repo, result)]).toLowerCase()).not.toContain(filler(12).toLowerCase());
+  }
+});
+
+test("the caller's function runs after ours, and off means off", async () => {
+  const folder = makeFolder({ "a.txt": `acme\n${GITHUB_KEY}\n` });
+  const read = async (setting) =>
+    (await library(folder, { redact: setting }).readCode({ files: "a.txt" })).spans[0].text;
+  expect(await read((text) => text.replaceAll("acme", "[REDACTED:client]"))).toBe(
+    "[REDACTED:client]\n[REDACTED:github-token]",
+  );
+  expect(await read("off")).toBe(`acme\n${GITHUB_KEY}`);
+  await expect(read(() => "one line")).rejects.toMatchObject({ kind: "badSetting" });
+});
