@@ -1,0 +1,215 @@
+/**
+ * The history index in the cache folder. It holds every commit that it was ever shown, from any branch, and knows no
+ * git: a `Reach` says which rows count. Row numbers depend on the order of indexing, so nothing may be ranked by them.
+ *
+ * Postings are our own rather than FTS5's, because a term's rarity must be counted over reachable commits only, which
+ * means visiting every posting: a typed array does that a hundred times faster than rows do.
+ */
+import { CacheDatabase } from "../cache/sqlite.js";
+import { ALL_PARTS, type CommitFacts, type CommitTerms, FIELDS, PART_OF, type Routine } from "./commit-terms.js";
+import { blockOf, firstRowOf, numbersIn, type PostingBlock, PostingsBuilder } from "./postings.js";
+
+/** A set of commits: the commit time of each by row, and 0 for a row that is not in it. */
+export type Reach = { readonly times: Uint32Array; readonly count: number; readonly epoch: number };
+export type IndexedCommit = CommitFacts & { row: number; id: string; parts: number };
+
+/** The database was rebuilt, so row numbers from before mean nothing. */
+export class IndexLost extends Error {}
+
+const KEPT_REACHES = 8;
+/** Up to this many rows are looked up one by one; beyond it, scanning the unfinished ones is quicker. */
+const FEW_ROWS = 4000;
+const COLUMNS = "row, id, parts, files, lines, routine";
+
+const schemaFor = (termsVersion: string) => `
+  -- terms ${termsVersion}
+  CREATE TABLE commits (
+    row INTEGER PRIMARY KEY, id TEXT NOT NULL UNIQUE, parts INTEGER NOT NULL DEFAULT 0,
+    files INTEGER NOT NULL DEFAULT 0, lines INTEGER, routine TEXT);
+  CREATE INDEX unfinished ON commits (parts) WHERE parts < ${ALL_PARTS};
+  CREATE TABLE postings (block INTEGER NOT NULL, term TEXT NOT NULL, entries BLOB NOT NULL, UNIQUE (block, term));
+  CREATE TABLE reaches (key TEXT NOT NULL UNIQUE, count INTEGER NOT NULL, times BLOB NOT NULL);
+  CREATE TABLE roots (tip TEXT PRIMARY KEY, root TEXT NOT NULL)`;
+
+type CommitRow = {
+  row: number;
+  id: string;
+  parts: number;
+  files: number;
+  lines: number | null;
+  routine: Routine | null;
+};
+
+export class LocalIndex {
+  readonly #database: CacheDatabase;
+
+  /** An index made under another `termsVersion` is rebuilt. */
+  constructor(path: string, termsVersion: string) {
+    this.#database = new CacheDatabase(path, schemaFor(termsVersion));
+  }
+
+  get epoch(): number {
+    return this.#database.resets;
+  }
+
+  get isSaved(): boolean {
+    return this.#database.isSaved;
+  }
+
+  /** Gives each id a row, unless it has one. */
+  register(ids: readonly string[]): number[] {
+    return this.#database.transaction(() => {
+      // Ids are random, so their index is written all over: it must fit in memory.
+      this.#database.run(`PRAGMA cache_size = ${ids.length > FEW_ROWS ? -96_000 : -16_000}`);
+      this.#database.run("INSERT OR IGNORE INTO commits (id) SELECT value FROM json_each(?)", JSON.stringify(ids));
+      return this.rowsOf(ids);
+    });
+  }
+
+  /** 0, which is in no reach, for an id that has no row. */
+  rowsOf(ids: readonly string[]): number[] {
+    const sql =
+      "SELECT json_group_array(ifnull((SELECT row FROM commits WHERE id = value), 0)) AS list FROM json_each(?)";
+    return this.#list(sql, JSON.stringify(ids));
+  }
+
+  /** In the order of `rows`. */
+  idsOf(reach: Reach, rows: readonly number[]): string[] {
+    const sql = "SELECT json_group_array((SELECT id FROM commits WHERE row = value)) AS list FROM json_each(?)";
+    return this.#ifIntact(reach, this.#list(sql, JSON.stringify(rows)));
+  }
+
+  commits(reach: Reach, rows: readonly number[]): IndexedCommit[] {
+    const found = this.#ifIntact(reach, this.#commitRows(rows));
+    return found.map((commit) => ({
+      ...commit,
+      lines: commit.lines ?? undefined,
+      routine: commit.routine ?? undefined,
+    }));
+  }
+
+  /** The rows that lack any of `parts`, newest first. */
+  unfinished(reach: Reach, parts: number): number[] {
+    const select = `SELECT json_group_array(row) AS list FROM commits WHERE parts & ${parts} <> ${parts}`;
+    const rows: number[] =
+      reach.count <= FEW_ROWS
+        ? this.#list(`${select} AND row IN (SELECT value FROM json_each(?))`, JSON.stringify(rowsIn(reach)))
+        : this.#list(`${select} AND parts < ${ALL_PARTS}`);
+    const { times } = this.#ifIntact(reach, reach);
+    return rows.filter((row) => times[row]).sort((a, b) => (times[b] as number) - (times[a] as number) || a - b);
+  }
+
+  /** A part that another process saved meanwhile is not saved twice. */
+  save(reach: Reach, batch: ReadonlyMap<number, CommitTerms>): void {
+    this.#database.transaction(() => {
+      const postings = new PostingsBuilder();
+      const updates = this.#ifIntact(reach, this.#commitRows([...batch.keys()])).map((old) => {
+        const { parts, fields, files = old.files, lines = old.lines, routine } = batch.get(old.row) as CommitTerms;
+        const kind = routine ?? old.routine ?? undefined;
+        for (const field of FIELDS) {
+          if (parts & ~old.parts & PART_OF[field]) postings.add(old.row, field, fields[field] ?? [], kind);
+        }
+        return [old.row, old.parts | parts, files, lines, kind];
+      });
+      this.#database.run(
+        `UPDATE commits SET parts = value ->> 1, files = value ->> 2, lines = value ->> 3, routine = value ->> 4
+         FROM json_each(?) WHERE row = value ->> 0`,
+        JSON.stringify(updates),
+      );
+      for (const { block, bytes, places } of postings.packed()) {
+        this.#database.run(
+          `INSERT INTO postings SELECT ?, value ->> 0, substr(?, value ->> 1, value ->> 2) FROM json_each(?) WHERE true
+           ON CONFLICT DO UPDATE SET entries = CAST(entries || excluded.entries AS BLOB)`,
+          block,
+          bytes,
+          JSON.stringify(places),
+        );
+      }
+    });
+  }
+
+  /** Of all rows, in the reach or not. */
+  postings(reach: Reach, term: string): PostingBlock[] {
+    const blocks = Array.from({ length: blockOf(reach.times.length) + 1 }, (_, block) => block);
+    const found = this.#database.all<{ block: number; entries: Buffer }>(
+      "SELECT block, entries FROM postings WHERE block IN (SELECT value FROM json_each(?)) AND term = ?",
+      JSON.stringify(blocks),
+      term,
+    );
+    return this.#ifIntact(reach, found).map((row) => ({
+      firstRow: firstRowOf(row.block),
+      entries: numbersIn(row.entries),
+    }));
+  }
+
+  reachKeys(): Set<string> {
+    return new Set(this.#list<string>("SELECT json_group_array(key) AS list FROM reaches"));
+  }
+
+  loadReach(key: string): Reach | undefined {
+    const saved = this.#database.get<{ count: number; times: Buffer }>(
+      "SELECT count, times FROM reaches WHERE key = ?",
+      key,
+    );
+    return saved && { times: numbersIn(saved.times), count: saved.count, epoch: this.epoch };
+  }
+
+  saveReach(key: string, reach: Reach): void {
+    this.#database.transaction(() => {
+      const { times, count } = this.#ifIntact(reach, reach);
+      const bytes = new Uint8Array(times.buffer, times.byteOffset, times.byteLength);
+      this.#database.run("INSERT OR REPLACE INTO reaches VALUES (?, ?, ?)", key, count, bytes);
+      this.#database.run("DELETE FROM reaches WHERE rowid <= (SELECT max(rowid) FROM reaches) - ?", KEPT_REACHES);
+    });
+  }
+
+  /** The root that was saved for any of these commits. */
+  loadRoot(tips: readonly string[]): string | undefined {
+    const sql = "SELECT root FROM roots WHERE tip IN (SELECT value FROM json_each(?)) LIMIT 1";
+    return this.#database.get<{ root: string }>(sql, JSON.stringify(tips))?.root;
+  }
+
+  saveRoot(tip: string, root: string): void {
+    this.#database.run("INSERT OR IGNORE INTO roots VALUES (?, ?)", tip, root);
+  }
+
+  close(): void {
+    this.#database.close();
+  }
+
+  #commitRows(rows: readonly number[]): CommitRow[] {
+    const sql = `SELECT json_group_array(json_array(${COLUMNS})) AS list FROM commits
+                 WHERE row IN (SELECT value FROM json_each(?))`;
+    type Values = [number, string, number, number, number | null, Routine | null];
+    const found = this.#list<Values>(sql, JSON.stringify(rows));
+    return found.map(([row, id, parts, files, lines, routine]) => ({ row, id, parts, files, lines, routine }));
+  }
+
+  /** Lists cross as one JSON text, since a driver takes longer over a row than SQLite does. */
+  #list<T>(sql: string, ...values: string[]): T[] {
+    return JSON.parse(this.#database.get<{ list: string }>(sql, ...values)?.list ?? "[]") as T[];
+  }
+
+  #ifIntact<T>(reach: Reach, value: T): T {
+    if (reach.epoch !== this.epoch) throw new IndexLost();
+    return value;
+  }
+}
+
+export function rowsIn({ times }: Reach): number[] {
+  const rows: number[] = [];
+  for (let row = 1; row < times.length; row++) if (times[row]) rows.push(row);
+  return rows;
+}
+
+/** Those of `rows` that are in the reach. */
+export function narrowed(reach: Reach, rows: Iterable<number>): Reach {
+  const times = new Uint32Array(reach.times.length);
+  let count = 0;
+  for (const row of rows) {
+    if (!reach.times[row] || times[row]) continue;
+    times[row] = reach.times[row];
+    count++;
+  }
+  return { times, count, epoch: reach.epoch };
+}

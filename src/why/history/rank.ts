@@ -1,0 +1,130 @@
+/** Ranks the commits of a history for a query. The index nominates; each score is the sum of named signals. */
+import type { Call } from "../../evidence/call.js";
+import { compareText, type Signal, scoreOf } from "../../evidence/signals.js";
+import { type Commit, readCommit } from "../../git/commit.js";
+import { type CommitFacts, FIELDS, type Field } from "../../store/commit-terms.js";
+import { narrowed } from "../../store/local.js";
+import { type History, type IndexView, withIndex } from "./history.js";
+import { bestRows, countHolders, type FieldPoints, fieldPoints, type TermPostings } from "./match.js";
+import { type QueryTerm, queryTermsOf } from "./query.js";
+import { commitIdOf, indexedName } from "./reach.js";
+import { discountSignals, phraseSignal } from "./signals.js";
+
+export type HistoryQuery = {
+  text: string;
+  context?: string;
+  limit: number;
+  /** Commits that were nominated some other way, such as by meaning. They are ranked too, if they are in the history. */
+  nominated?: ReadonlyMap<string, readonly Signal[]>;
+};
+
+export type RankedTerm = QueryTerm & {
+  /** How many reachable commits hold it in any field, and how many in their message. */
+  commits: number;
+  messages: number;
+  /** Inverse document frequency: about 0 for a term in every commit, and 7 for one in a thousand. */
+  rarity: number;
+  /** Its part of the query, by weight and rarity. The shares of the query's own terms add up to 1. */
+  share: number;
+};
+
+export type RankedCommit = CommitFacts & {
+  commit: Commit;
+  /** Under 1 without a phrase or a nomination; about 0.7 for a subject that holds the whole query. */
+  score: number;
+  signals: Signal[];
+  /** The fields in which each of the query's terms was found. */
+  matches: ReadonlyMap<string, readonly Field[]>;
+};
+
+export type Ranking = {
+  commits: RankedCommit[];
+  terms: RankedTerm[] /** The size of the history asked about. */;
+  searched: number;
+};
+
+type Nominee = Omit<RankedCommit, "commit" | "score"> & { id: string; time: number };
+
+/** The signals that need the message can lift a commit this many places. */
+const SPARE_NOMINEES = 30;
+/** A whole context is worth this much of a query. */
+const CONTEXT_SHARE = 0.5;
+/** A word that no commit holds is a typo as often as it is the point of the query. */
+const UNKNOWN_TERM_WEIGHT = 0.5;
+
+export async function rankCommits(history: History, query: HistoryQuery, call: Call): Promise<Ranking> {
+  const { nominees, terms, searched } = await withIndex(history, call, (view) => nominate(view, history, query));
+  const read = await Promise.all(nominees.map(({ id }) => call.attempt(() => readCommit(history.repository, id))));
+  const ranked = nominees.flatMap((nominee, i) => {
+    const commit = read[i];
+    if (!commit) return [];
+    const earned = [...nominee.signals, ...phraseSignal(commit, query.text, terms)];
+    const signals = [...earned, ...discountSignals(scoreOf(earned), commit, nominee)];
+    return [{ ...nominee, commit, signals, score: scoreOf(signals) }];
+  });
+  ranked.sort((a, b) => b.score - a.score || b.time - a.time || compareText(a.commit.id, b.commit.id));
+  return { commits: ranked.slice(0, query.limit), terms, searched };
+}
+
+function nominate(view: IndexView, { tip }: History, { text, context, limit, nominated = new Map() }: HistoryQuery) {
+  const { index, scope } = view;
+  const terms = weighTerms(view, queryTermsOf(text, context));
+  const [own, refining] = [terms.filter((term) => !term.isContext), terms.filter((term) => term.isContext)];
+  const named = nominated.size > 0 ? index.rowsOf([...nominated.keys()].map((id) => indexedName(id, tip))) : [];
+  const rows = [...bestRows(own, refining, scope, limit + SPARE_NOMINEES), ...named].filter((row) => scope.times[row]);
+  const chosen = narrowed(scope, rows);
+  const points = terms.map((term) => fieldPoints(term, chosen));
+  const nominees = index
+    .commits(scope, rows)
+    .map(({ row, id: name, files, lines, routine }): Nominee => {
+      const id = commitIdOf(name);
+      const { signals, matches } = termSignals(
+        terms,
+        points.map((ofTerm) => ofTerm.get(row)),
+      );
+      return {
+        id,
+        time: scope.times[row] as number,
+        files,
+        lines,
+        routine,
+        matches,
+        signals: [...signals, ...(nominated.get(id) ?? [])],
+      };
+    })
+    .sort((a, b) => scoreOf(b.signals) - scoreOf(a.signals) || compareText(a.id, b.id))
+    // Thousands tie only where a script made them in one second.
+    .filter(({ id }, place) => place < 4 * (limit + SPARE_NOMINEES) || nominated.has(id));
+  return { nominees, terms, searched: scope.count };
+}
+
+function weighTerms({ index, all }: IndexView, terms: readonly QueryTerm[]): (RankedTerm & TermPostings)[] {
+  const counted = terms.map((term) => {
+    const postings = index.postings(all, term.term);
+    const holders = countHolders(postings, all);
+    const rarity = Math.log(1 + (all.count - holders.commits + 0.5) / (holders.commits + 0.5));
+    const worth = term.weight * rarity * (holders.commits > 0 ? 1 : term.isContext ? 0 : UNKNOWN_TERM_WEIGHT);
+    return { ...term, ...holders, rarity, postings, share: worth };
+  });
+  const totalOf = (isContext: boolean) =>
+    counted.reduce((sum, term) => sum + (term.isContext === isContext ? term.share : 0), 0) || 1;
+  const [own, refining] = [totalOf(false), totalOf(true) / CONTEXT_SHARE];
+  return counted.map((term) => ({ ...term, share: term.share / (term.isContext ? refining : own) }));
+}
+
+function termSignals(terms: readonly RankedTerm[], points: readonly (FieldPoints | undefined)[]) {
+  const sums = new Map<string, number>([...FIELDS, "context"].map((name) => [name, 0]));
+  const matches = new Map<string, Field[]>();
+  terms.forEach(({ term, isContext }, i) => {
+    const fields = FIELDS.filter((field) => points[i]?.[field] !== undefined);
+    if (fields.length > 0 && !isContext) matches.set(term, fields);
+    for (const field of fields) {
+      const name = isContext ? "context" : field;
+      sums.set(name, (sums.get(name) ?? 0) + (points[i]?.[field] ?? 0));
+    }
+  });
+  return {
+    matches,
+    signals: [...sums].filter(([, sum]) => sum > 0).map(([name, sum]): Signal => ({ name, points: sum })),
+  };
+}

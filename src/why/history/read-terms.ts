@@ -1,0 +1,79 @@
+/** Reads commits from git as the terms that the local index holds. */
+import { streamDiffs } from "../../git/patches.js";
+import type { Repository } from "../../git/repository.js";
+import { type Summary, streamSummaries } from "../../git/summaries.js";
+import { ALL_PARTS, type CommitTerms, PART } from "../../store/commit-terms.js";
+import { termsOfWord, wordsOf } from "../../text/terms.js";
+import { hunkWords, splitMessage } from "./commit-words.js";
+import { isGeneratedPath, routineOf } from "./routine.js";
+
+/** Raise it when the same commit would give other terms or facts. */
+export const TERMS_VERSION = "1";
+
+export type Pass = "summaries" | "messages" | "hunks";
+
+const MOST_KNOWN_WORDS = 200_000;
+const knownWords = new Map<string, readonly string[]>();
+
+/** One for each id, in order. `messages` is for a clone without trees, and for its cut-off commits. */
+export async function* readTerms(
+  repository: Repository,
+  ids: readonly string[],
+  pass: Pass,
+  signal: AbortSignal,
+): AsyncGenerator<CommitTerms> {
+  if (pass === "hunks") {
+    for await (const { files } of streamDiffs(repository, ids, { contextLines: 0, signal })) {
+      const { added, removed, touched, lines, routine } = hunkWords(files);
+      const fields = { added: distinctTerms(added), removed: distinctTerms(removed), touched: distinctTerms(touched) };
+      yield { parts: PART.hunks, fields, lines, routine };
+    }
+    return;
+  }
+  for await (const summary of streamSummaries(repository, ids, pass === "summaries" ? "paths" : "messages", signal)) {
+    yield pass === "messages" ? messageTerms(summary, []) : summaryTerms(summary, isSubfolder(repository));
+  }
+}
+
+/** Whether the workspace is only a part of the repository. Its history is then the commits that changed that part. */
+export function isSubfolder(repository: Repository): boolean {
+  return repository.fromGitPath(".").startsWith("..");
+}
+
+function summaryTerms(summary: Summary, inSubfolder: boolean): CommitTerms {
+  const paths = summary.changes.map((change) => change.path);
+  if (paths.length === 0) {
+    return { ...(inSubfolder ? { fields: {} } : messageTerms(summary, paths)), parts: ALL_PARTS, lines: 0 };
+  }
+  const { fields, routine } = messageTerms(summary, paths);
+  fields.paths = distinctTerms(wordsOf(searchedPaths(paths).join("\n")));
+  return { parts: PART.message | PART.paths, fields, routine, files: paths.length };
+}
+
+/** Generated files count only where the commit changed nothing else. */
+export function searchedPaths(paths: readonly string[]): readonly string[] {
+  const written = paths.filter((path) => !isGeneratedPath(path));
+  return written.length > 0 ? written : paths;
+}
+
+function messageTerms({ message }: Summary, paths: readonly string[]): CommitTerms {
+  const { subject, body } = splitMessage(message);
+  const fields = { subject: distinctTerms(wordsOf(subject)), body: distinctTerms(wordsOf(body)) };
+  return { parts: PART.message, fields, routine: routineOf(subject, paths) };
+}
+
+export function distinctTerms(words: readonly string[]): string[] {
+  const terms = new Set<string>();
+  for (const word of words) {
+    let ofWord = knownWords.get(word);
+    if (!ofWord) {
+      if (knownWords.size >= MOST_KNOWN_WORDS) knownWords.clear();
+      // A copy, because a slice would keep the whole patch that it was cut from alive.
+      const copy = Buffer.from(word).toString();
+      ofWord = termsOfWord(copy);
+      knownWords.set(copy, ofWord);
+    }
+    for (const term of ofWord) terms.add(term);
+  }
+  return [...terms];
+}
