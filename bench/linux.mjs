@@ -16,7 +16,7 @@ for (let round = 0; round < ROUNDS; round++) {
   await withScratch(async (home) => {
     const pass = () => ripgrepPass("schedule", { cwd: dir, env: envIn(home) });
     await pass(); // brings the tree into the page cache
-    rounds.push(await askServer(dir, home, { between: async () => passes.push((await pass()).ms) }));
+    rounds.push(await askServer(dir, home, { between: async () => void passes.push((await pass()).ms) }));
   });
 }
 const flags = ["--timeout", String(SHORT_LIMIT_SECONDS)];

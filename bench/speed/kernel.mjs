@@ -36,7 +36,7 @@ export function kernelTree(script) {
 }
 
 /** One server on an empty cache: its first answer, then a new question for every call. `between` runs after each. */
-export function askServer(dir, home, { flags = [], between = () => {} } = {}) {
+export function askServer(dir, home, { flags = [], between = async () => {} } = {}) {
   const command = [...WHEREFORE.server, "--format", "json", "--state-dir", join(home, "state"), ...flags];
   return withServer(command, { cwd: dir, env: envIn(home) }, async ({ ask, peakMb }) => {
     const put = async (name, query) => {

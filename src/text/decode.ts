@@ -39,7 +39,9 @@ export function encodingOf(bytes: Buffer): { name: string; guessed: boolean } | 
   if (bytes[0] === 0xfe && bytes[1] === 0xff) return { name: "utf-16be", guessed: false };
   const head = bytes.subarray(0, SNIFF_BYTES);
   if (head.includes(0)) return unmarkedUtf16(head);
-  return isUtf8(bytes) ? { name: "utf-8", guessed: false } : { name: legacyEncoding(bytes), guessed: true };
+  if (isUtf8(bytes)) return { name: "utf-8", guessed: false };
+  // A PDF can open with pages of text before its first zero.
+  return bytes.includes(0) ? undefined : { name: legacyEncoding(bytes), guessed: true };
 }
 
 /** Source code in UTF-16 is mostly printable ASCII, with a zero in every other byte. */

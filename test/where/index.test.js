@@ -99,6 +99,7 @@ describe("awkward files", () => {
         "utf16.js": Buffer.from("\ufeffneedle", "utf16le"),
         "old/latin1.js": Buffer.from("needle café", "latin1"),
         "old/sjis.js": Buffer.concat([Buffer.from("needle // "), shiftJis]),
+        "logo.ai": Buffer.from(`%PDF-1.6 \xe2\xe3 needle ${" ".repeat(9000)}\0`, "latin1"),
         "image.png": Buffer.from("needle\0\0\0\0"),
       }),
     );

@@ -1,5 +1,7 @@
 /** Reads files and inverts them into one segment. Runs on the main thread and in workers alike. */
-import { readDiskText } from "../../workspace/disk.js";
+import { isUtf8 } from "node:buffer";
+import { decodeFile, isNotebook } from "../../text/decode.js";
+import { readDiskBytes, type Unread } from "../../workspace/disk.js";
 import type { ScannedFile } from "../../workspace/scan.js";
 import { type Field, fieldsOf, NAME_FIELDS, TEXT_FIELDS } from "./fields.js";
 import { bucketOf, IntList } from "./hashing.js";
@@ -19,17 +21,18 @@ export class SegmentBuilder {
     this.#root = root;
   }
 
-  add({ path, size, stamp }: ScannedFile): void {
-    const read = readDiskText(this.#root, path);
-    if ("unread" in read) {
-      this.#files.push({ path, size, stamp, unread: read.unread });
-      FIELDS.forEach(() => this.#endField());
-      return;
-    }
+  add(file: ScannedFile): void {
+    const { path, size, stamp } = file;
+    const bytes = readDiskBytes(this.#root, path);
+    if ("unread" in bytes) return this.#leaveOut(file, bytes);
+    const read = decodeFile(path, bytes);
+    if (!read) return this.#leaveOut(file, { unread: "binary" });
     const { texts, names, numbers } = fieldsOf(path, read.text);
+    // Decoding UTF-8 changes only line ends and the byte-order mark, which are in no term.
+    const utf8 = !read.guessedEncoding && !isNotebook(path) && isUtf8(bytes) ? bytes : undefined;
     const lengths = {} as Record<Field, number>;
     for (const field of TEXT_FIELDS) {
-      this.#vocabulary.countText(texts[field]);
+      this.#vocabulary.countText(texts[field], texts[field] === read.text ? utf8 : undefined);
       lengths[field] = this.#endField();
     }
     for (const field of NAME_FIELDS) {
@@ -41,6 +44,11 @@ export class SegmentBuilder {
 
   finish(): Uint8Array<ArrayBuffer> {
     return packSegment(this.#files, invert(this.#vocabulary, this.#pairs.items, this.#ends));
+  }
+
+  #leaveOut({ path, size, stamp }: ScannedFile, { unread }: Unread): void {
+    this.#files.push({ path, size, stamp, unread });
+    FIELDS.forEach(() => this.#endField());
   }
 
   #endField(): number {

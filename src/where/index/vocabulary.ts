@@ -37,9 +37,11 @@ export class Vocabulary {
     return this.#counts.length;
   }
 
-  countText(text: string): void {
-    if (this.#bytes.length <= text.length * 3) this.#bytes = Buffer.allocUnsafe(text.length * 6 + 1);
-    const length = this.#bytes.write(text);
+  /** `utf8` is the text as it was read, if that is at hand: copying is many times faster than encoding. */
+  countText(text: string, utf8?: Buffer): void {
+    const mostBytes = utf8?.length ?? text.length * 3;
+    if (this.#bytes.length <= mostBytes) this.#bytes = Buffer.allocUnsafe(mostBytes * 2 + 1);
+    const length = utf8 ? utf8.copy(this.#bytes) : this.#bytes.write(text);
     this.#bytes[length] = 0;
     this.#countWords(length);
     this.#spreadWords();
