@@ -19,6 +19,6 @@ export type WorkspaceOptions = {
   embedder?: string;
   /** Where the history index lives. Default `sqlite`. */
   store?: "sqlite" | "postgres" | "upstash";
-  /** Environment variables, in place of `process.env`. */
+  /** Environment variables, in place of those of this process. */
   env?: Record<string, string | undefined>;
 };

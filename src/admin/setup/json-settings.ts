@@ -3,13 +3,13 @@
  * spliced here: a new property goes first in its object, where it needs no comma added to anything else.
  */
 import {
+  createScanner,
   findNodeAtLocation,
   type Node,
   type ParseError,
   parse,
   parseTree,
   printParseErrorCode,
-  stripComments,
 } from "jsonc-parser";
 import { withLf } from "../../text/decode.js";
 import { type Entry, type Format, isEntry, lineEndOf, SERVER_NAME, Unparsable } from "./settings-file.js";
@@ -57,18 +57,25 @@ function withProperty(text: string, object: Node, key: string, value: Entry): st
 function withoutProperty(text: string, value: Node): string {
   const property = value.parent ?? value;
   const object = property.parent ?? property;
-  const code = stripComments(text, " ");
   const lead =
     /(?:\r\n|\r|\n)?[ \t]*$/.exec(text.slice(Math.max(0, property.offset - 200), property.offset))?.[0] ?? "";
   const start = property.offset - lead.length;
   const end = endOf(property);
   const inside = text.slice(object.offset + 1, start) + text.slice(end, endOf(object) - 1);
   if (inside.trim() === "") return splice(text, object.offset, endOf(object), "{}");
-  const nextComma = code.slice(end).trimStart().startsWith(",") ? code.indexOf(",", end) : -1;
-  if (nextComma >= 0) return splice(splice(text, nextComma, nextComma + 1, ""), start, end, "");
-  const before = code.slice(0, start).trimEnd();
+  const next = commaAfter(text, property);
+  if (next !== undefined) return splice(splice(text, next, next + 1, ""), start, end, "");
+  const previous = commaAfter(text, object.children?.at(-2));
   const rest = splice(text, start, end, "");
-  return before.endsWith(",") ? splice(rest, before.length - 1, before.length, "") : rest;
+  return previous === undefined ? rest : splice(rest, previous, previous + 1, "");
+}
+
+function commaAfter(text: string, property: Node | undefined): number | undefined {
+  if (!property) return undefined;
+  const scanner = createScanner(text, true);
+  scanner.setPosition(endOf(property));
+  scanner.scan();
+  return text[scanner.getTokenOffset()] === "," ? scanner.getTokenOffset() : undefined;
 }
 
 /** Takes away what `withEntry` had to add to hold the entry. */
