@@ -1,8 +1,8 @@
 /** Finds what a unit was in an earlier version of a file, or of another file. It reads nothing. */
-import { align } from "./align.js";
 import { isTelling } from "./bag.js";
-import { areComparable, type Likeness, likeness, SAME_CODE, type Site } from "./likeness.js";
-import type { Unit } from "./units.js";
+import { fragmentsFor } from "./fragments.js";
+import { areHalvesOf, type Likeness, likeness, SAME_CODE, type Site } from "./likeness.js";
+import type { Stretch, Unit } from "./units.js";
 import type { Version } from "./version.js";
 
 /** A file that the code may have come from. */
@@ -21,20 +21,14 @@ export type Search = {
   original?: Match;
 };
 
-const SHORTLIST = 16;
+const SHORTLIST = 12;
 const CONTEXT_TOKENS = 24;
 const COPY_LIKENESS = 0.8;
 
 export function findCounterpart(site: Site, provider: Provider): Search {
-  const { isSameFile } = provider;
-  const sites = shortlist(site, provider.before);
-  const fragment = isSameFile && fragmentFor(site, provider.before);
-  const matches = (fragment ? [...sites, fragment] : sites)
-    .map((candidate) => ({ ...candidate, ...likeness(site, candidate, isSameFile) }))
-    .filter(({ score }) => score >= SAME_CODE)
-    .sort((a, b) => b.score - a.score);
   let original: Match | undefined;
-  for (const match of matches) {
+  for (const match of matchesIn(provider.before, site, provider.isSameFile)) {
+    if (match.score < SAME_CODE) break;
     if (!hasBetterHeir(site, match, provider)) return { match };
     if (match.text >= COPY_LIKENESS) original ??= match;
   }
@@ -43,85 +37,71 @@ export function findCounterpart(site: Site, provider: Provider): Search {
 
 /** Whether other code continues the candidate better than `site` does, and has no better past of its own. */
 function hasBetterHeir(site: Site, candidate: Match, { before, after }: Provider): boolean {
-  return [...new Set([after ?? site.version, site.version])].some((version) => {
-    const isSameFile = version === after;
-    const rivals = shortlist(candidate, version).filter(
-      ({ unit }) => version !== site.version || unit.start !== site.unit.start,
-    );
-    const fragment = isSameFile && !before.structure.units.includes(candidate.unit) && fragmentFor(candidate, version);
-    if (fragment && (fragment.unit.end <= site.unit.start || fragment.unit.start >= site.unit.end))
-      rivals.push(fragment);
-    return rivals.some((rival) => {
-      const { score } = likeness(rival, candidate, isSameFile);
-      if (score <= candidate.score) return false;
-      return !shortlist(rival, before).some((other) => likeness(rival, other, isSameFile).score > score);
-    });
-  });
+  return [...new Set([after ?? site.version, site.version])].some((version) =>
+    matchesIn(version, candidate, version === after).some((rival) => {
+      if (rival.score <= candidate.score) return false;
+      if (version === site.version && areOneHeir(site, rival, candidate)) return false;
+      return matchesIn(before, rival, version === after).every(({ score }) => score <= rival.score);
+    }),
+  );
 }
 
-/** The units of `version` that share the most words with a unit and its surroundings, and those of the same name. */
-function shortlist({ version: home, unit }: Site, version: Version): Site[] {
-  const { tokens, units } = version.structure;
-  const sharedBefore = (start: number, end: number) => {
-    const wanted = new Set(
-      home.structure.tokens.slice(Math.max(0, start), end).flatMap((token) => (isTelling(token) ? token.text : [])),
-    );
-    const counts = new Int32Array(tokens.length + 1);
-    for (let at = 0; at < tokens.length; at++) {
-      const token = tokens[at]!;
-      counts[at + 1] = counts[at]! + (token.type !== "mark" && wanted.has(token.text) ? 1 : 0);
-    }
-    return (from: number, to: number) => counts[Math.min(to, tokens.length)]! - counts[Math.max(0, from)]!;
-  };
-  const own = sharedBefore(unit.start, unit.end);
-  const around = sharedBefore(unit.start - CONTEXT_TOKENS, unit.end + CONTEXT_TOKENS);
+/** A statement is no rival of its own parts, nor one half of a split condition of the other. */
+function areOneHeir(site: Site, rival: Site, candidate: Site): boolean {
+  if (site.unit.start === rival.unit.start) return true;
+  if (site.unit.kind === "statement") return overlaps(site.unit, rival.unit);
+  return areHalvesOf(site, rival, candidate);
+}
+
+/** Best first. */
+function matchesIn(version: Version, site: Site, isSameFile: boolean): Match[] {
+  const units = [...shortlist(site, version), ...fragmentsFor(site, version, isSameFile)];
+  const matches = units.map((unit) => ({ version, unit, ...likeness(site, { version, unit }, isSameFile) }));
+  // A wrapper such as `const (…)` resembles a statement only through the member that does so better.
+  const isWrapper = ({ unit, text }: Match) =>
+    unit.kind === "statement" && matches.some((inner) => inner.unit.parent === unit && inner.text > text);
+  return matches.filter((match) => !isWrapper(match)).sort((a, b) => b.score - a.score);
+}
+
+/** The units of the same kind that share the most words with a unit and its surroundings, or its name or first line. */
+function shortlist({ version: home, unit }: Site, version: Version): Unit[] {
+  const { structure } = version;
+  const own = wordCounter(home, unit, version);
+  const around = wordCounter(home, { start: unit.start - CONTEXT_TOKENS, end: unit.end + CONTEXT_TOKENS }, version);
   const length = unit.end - unit.start;
   const name = home.structure.nameOf(unit);
   const firstLine = home.lines.slice(home.structure.tokens[unit.start]!.line).trim();
-  const promise = (other: Unit) => {
+  const best: { unit: Unit; promise: number }[] = [];
+  for (const other of structure.units) {
+    if (other.kind !== unit.kind) continue;
     const { start, end } = other;
     const shared = Math.min(own(start, end), length) / (length + end - start);
     const context = around(start - CONTEXT_TOKENS, end + CONTEXT_TOKENS) / (length + end - start + 4 * CONTEXT_TOKENS);
-    const isNamesake = name !== undefined && version.structure.nameOf(other) === name;
-    const opensAlike = version.text.startsWith(firstLine, tokens[start]!.start);
-    return shared + context + (isNamesake || opensAlike ? 1 : 0);
-  };
-  return units
-    .filter((other) => areComparable(unit, other))
-    .map((other) => ({ version, unit: other, promise: promise(other) }))
-    .sort((a, b) => b.promise - a.promise)
-    .slice(0, SHORTLIST);
+    const isNamesake = name !== undefined && structure.nameOf(other) === name;
+    const opensAlike = version.text.startsWith(firstLine, structure.tokens[start]!.start);
+    const promise = shared + context + (isNamesake ? 0.25 : 0) + (opensAlike ? 0.25 : 0);
+    if (promise <= (best[SHORTLIST - 1]?.promise ?? -1)) continue;
+    best.splice(best.findLastIndex((each) => each.promise >= promise) + 1, 0, { unit: other, promise });
+    best.length = Math.min(best.length, SHORTLIST);
+  }
+  // Among many repeats of one line, the one that the diff pairs it with must not be lost.
+  const line = home.path === version.path ? home.linesIn(version)[home.structure.tokens[unit.start]!.line - 1]! + 1 : 0;
+  const paired = line > 0 ? structure.unitsIn(version.tokensOn(line, line)).filter(({ kind }) => kind === unit.kind) : [];
+  return [...new Set([...paired, ...best.map((each) => each.unit)])];
 }
 
-const LONGEST_HUNK_TOKENS = 4000;
-const FRAGMENT_SHARE = 0.7;
+/** Counts, for any stretch of `version`, the tokens that are words of `stretch` in `home`. */
+function wordCounter(home: Version, stretch: Stretch, version: Version): (start: number, end: number) => number {
+  const { tokens } = version.structure;
+  const words = home.structure.tokens.slice(Math.max(0, stretch.start), stretch.end).filter(isTelling);
+  const before = new Int32Array(tokens.length + 1);
+  for (const word of new Set(words.map(({ text }) => text))) {
+    for (const at of version.structure.placesOf(word)) before[at + 1] = 1;
+  }
+  for (let at = 1; at < before.length; at++) before[at]! += before[at - 1]!;
+  return (start, end) => before[Math.min(end, tokens.length)]! - before[Math.max(0, start)]!;
+}
 
-/**
- * Where lines were joined or split, a statement's tokens stand in the middle of another line. They are looked for
- * between the nearest lines above and below that did not change.
- */
-function fragmentFor({ version: home, unit }: Site, version: Version): Site | undefined {
-  if (unit.kind !== "statement") return undefined;
-  const partners = home.linesIn(version);
-  const { tokens } = home.structure;
-  let above = tokens[unit.start]!.line - 2;
-  let below = tokens[unit.end - 1]!.line;
-  while (above >= 0 && partners[above]! < 0) above--;
-  while (below < partners.length && partners[below]! < 0) below++;
-  const between = (file: Version, lineAbove: number, lineBelow: number) =>
-    file.stretchOf({ from: file.lines.startOf(lineAbove + 2), to: file.lines.startOf(lineBelow + 1) });
-  const ours = between(home, above, below);
-  const theirs = between(version, partners[above] ?? -1, partners[below] ?? version.lines.count);
-  if (Math.max(ours.end - ours.start, theirs.end - theirs.start) > LONGEST_HUNK_TOKENS) return undefined;
-
-  const texts = (file: Version, { start, end }: typeof ours) =>
-    file.structure.tokens.slice(start, end).map(({ text, type }) => (type === "string" ? text.slice(1, -1) : text));
-  const paired = align(texts(home, ours), texts(version, theirs));
-  const images = [...paired.subarray(unit.start - ours.start, unit.end - ours.start)].filter((at) => at >= 0);
-  if (images.length === 0) return undefined;
-  const [start, end] = [theirs.start + images[0]!, theirs.start + images.at(-1)! + 1];
-  if (images.length < FRAGMENT_SHARE * Math.max(unit.end - unit.start, end - start)) return undefined;
-  const [whole] = version.structure.unitsIn({ start, end: start + 1 });
-  const isWholeUnit = whole?.kind === "statement" && whole.end >= end && whole.end - end <= 1;
-  return { version, unit: isWholeUnit ? whole : version.structure.fragment({ start, end }) };
+function overlaps(a: Stretch, b: Stretch): boolean {
+  return a.start < b.end && b.start < a.end;
 }

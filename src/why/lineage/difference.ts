@@ -39,7 +39,7 @@ export function differInLogic(before: Piece, after: Piece): boolean {
 /** A name that is swapped in one place only is a different call or value, not a new name for the same one. */
 function isRenamed(from: string, to: string, before: Version, after: Version): boolean {
   if (![from, to].every((name) => /^[\p{L}_$]/u.test(name) && !KEYWORD_VALUES.test(name))) return false;
-  const uses = (file: Version, name: string) => file.structure.tokens.filter(({ text }) => text === name).length;
+  const uses = (file: Version, name: string) => file.structure.placesOf(name).length;
   return uses(before, from) - uses(after, from) >= 2 && uses(after, to) - uses(before, to) >= 2;
 }
 

@@ -17,7 +17,7 @@ export type Found = { piece: Piece; score: number };
 /** What a caller means by these lines. Undefined if the file holds nothing to follow. */
 export function pieceAt(version: Version, startLine: number, endLine: number): Piece | undefined {
   const { lines, structure } = version;
-  const stretch = version.stretchOf({ from: lines.startOf(startLine), to: lines.startOf(endLine + 1) });
+  const stretch = version.tokensOn(startLine, endLine);
   if (stretch.start === stretch.end) {
     if (!version.isProse && /\w/.test(lines.slice(startLine, endLine)))
       return pieceAt(version.asProse(), startLine, endLine);

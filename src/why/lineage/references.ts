@@ -20,7 +20,7 @@ export async function referencesTo(repository: Repository, piece: Piece, call: C
   const { unit, nameAt } = definition;
   const name = structure.tokens[nameAt]!.text;
   if (ENTRY_POINT.test(name) || !/^[\p{L}_$]/u.test(name)) return undefined;
-  const uses = structure.tokens.filter(({ text }, at) => text === name && (at < unit.start || at >= unit.end)).length;
+  const uses = structure.placesOf(name).filter((at) => at < unit.start || at >= unit.end).length;
   if (uses > 0) return { isUnused: false, detail: `${name} is named ${counted(uses, "more time")} in its file` };
 
   const others = (await filesWithWord(repository, name, call.signal)).filter((other) => other !== path);

@@ -40,6 +40,7 @@ export class Structure {
   /** In order of `start`. */
   readonly units: Unit[] = [];
   readonly #hasBraces: boolean;
+  #places: Map<string, number[]> | undefined;
 
   constructor(text: string, dialect: Dialect) {
     this.tokens = tokenize(text, dialect);
@@ -86,6 +87,18 @@ export class Structure {
       chain.push((last = next));
     }
     return chain;
+  }
+
+  /** The indexes of the tokens that are this word or string. */
+  placesOf(word: string): readonly number[] {
+    if (!this.#places) {
+      this.#places = new Map();
+      for (let at = 0; at < this.tokens.length; at++) {
+        const { text, type } = this.tokens[at]!;
+        if (type !== "mark" && !this.#places.get(text)?.push(at)) this.#places.set(text, [at]);
+      }
+    }
+    return this.#places.get(word) ?? [];
   }
 
   nameOf(unit: Unit): string | undefined {

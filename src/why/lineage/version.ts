@@ -77,6 +77,10 @@ export class Version {
     return { start: this.structure.tokenFrom(from), end: this.structure.tokenFrom(to) };
   }
 
+  tokensOn(startLine: number, endLine: number): Stretch {
+    return this.stretchOf({ from: this.lines.startOf(startLine), to: this.lines.startOf(endLine + 1) });
+  }
+
   #trimmedLines(): string[] {
     const lines = this.text.split("\n").map((line) => line.trim());
     return this.text === "" || this.text.endsWith("\n") ? lines.slice(0, -1) : lines;

@@ -1,0 +1,58 @@
+/** Where lines were joined or split, a statement's tokens stand in the middle of another line. This finds them there. */
+import { align } from "./align.js";
+import { isTelling } from "./bag.js";
+import type { Site } from "./likeness.js";
+import { essenceOf } from "./tokens.js";
+import type { Stretch, Unit } from "./units.js";
+import type { Version } from "./version.js";
+
+const LONGEST_HUNK_TOKENS = 3000;
+const LEAST_SHARE_PAIRED = 0.7;
+/** Fewer words than this in a row occur by chance, and so do those that occur more often than this. */
+const LEAST_WORDS = 3;
+const MOST_REPEATS = 3;
+
+export function fragmentsFor(site: Site, version: Version, isSameFile: boolean): Unit[] {
+  if (site.unit.kind !== "statement") return [];
+  const inPlace = isSameFile ? imageInHunk(site, version) : undefined;
+  return (inPlace ? [inPlace] : repeatsOf(site, version)).map(({ start, end }) => {
+    const [whole] = version.structure.unitsIn({ start, end: start + 1 });
+    const isWhole = whole?.kind === "statement" && whole.end >= end && whole.end - end <= 1;
+    return isWhole ? whole : version.structure.fragment({ start, end });
+  });
+}
+
+/** By a diff of the tokens between the nearest unchanged lines above and below. */
+function imageInHunk({ version: home, unit }: Site, version: Version): Stretch | undefined {
+  const partners = home.linesIn(version);
+  const { tokens } = home.structure;
+  let above = tokens[unit.start]!.line - 2;
+  let below = tokens[unit.end - 1]!.line;
+  while (above >= 0 && partners[above]! < 0) above--;
+  while (below < partners.length && partners[below]! < 0) below++;
+  const ours = home.tokensOn(above + 2, below);
+  const theirs = version.tokensOn((partners[above] ?? -1) + 2, partners[below] ?? version.lines.count);
+  if (Math.max(ours.end - ours.start, theirs.end - theirs.start) > LONGEST_HUNK_TOKENS) return undefined;
+
+  const texts = (file: Version, { start, end }: Stretch) =>
+    file.structure.tokens.slice(start, end).map(({ text, type }) => (type === "string" ? text.slice(1, -1) : text));
+  const paired = align(texts(home, ours), texts(version, theirs));
+  const images = paired.subarray(unit.start - ours.start, unit.end - ours.start).filter((at) => at >= 0);
+  if (images.length === 0) return undefined;
+  const image = { start: theirs.start + images[0]!, end: theirs.start + images.at(-1)! + 1 };
+  const longer = Math.max(essenceOf(tokens.slice(unit.start, unit.end)).length, image.end - image.start);
+  return images.length >= LEAST_SHARE_PAIRED * longer ? image : undefined;
+}
+
+/** The very same tokens, anywhere in the file. */
+function repeatsOf({ version: home, unit }: Site, { structure }: Version): Stretch[] {
+  const wanted = home.structure.tokens.slice(unit.start, unit.end);
+  if (";,".includes(wanted.at(-1)!.text)) wanted.pop();
+  if (wanted.filter(isTelling).length < LEAST_WORDS) return [];
+  const anchor = wanted.findIndex(isTelling);
+  const repeats = structure
+    .placesOf(wanted[anchor]!.text)
+    .map((at) => ({ start: at - anchor, end: at - anchor + wanted.length }))
+    .filter(({ start }) => wanted.every(({ text }, at) => structure.tokens[start + at]?.text === text));
+  return repeats.length <= MOST_REPEATS ? repeats : [];
+}
