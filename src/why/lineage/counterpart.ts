@@ -1,6 +1,6 @@
 /** Finds what a unit was in an earlier version of a file, or of another file. It reads nothing. */
 import { isTelling } from "./bag.js";
-import { fragmentsFor } from "./fragments.js";
+import { fragmentsFor, fragmentWithin } from "./fragments.js";
 import { areHalvesOf, type Likeness, likeness, SAME_CODE, type Site } from "./likeness.js";
 import type { Stretch, Unit } from "./units.js";
 import type { Version } from "./version.js";
@@ -24,6 +24,7 @@ export type Search = {
 const SHORTLIST = 12;
 const CONTEXT_TOKENS = 24;
 const COPY_LIKENESS = 0.8;
+const PART_LIKENESS = 0.7;
 
 export function findCounterpart(site: Site, provider: Provider): Search {
   let original: Match | undefined;
@@ -32,7 +33,19 @@ export function findCounterpart(site: Site, provider: Provider): Search {
     if (!hasBetterHeir(site, match, provider)) return { match };
     if (match.text >= COPY_LIKENESS) original ??= match;
   }
-  return { original };
+  return { match: throughStatement(site, provider), original };
+}
+
+/** An argument or an operand says little alone, and its neighbours change; but it goes where its statement goes. */
+function throughStatement(site: Site, provider: Provider): Match | undefined {
+  const { version, unit } = site;
+  const { parent } = unit;
+  if (unit.kind !== "statement" || !parent || unit.end > parent.headEnd) return undefined;
+  const { match: whole } = findCounterpart({ version, unit: parent }, provider);
+  const part = whole && fragmentWithin(site, parent, whole);
+  if (!part) return undefined;
+  const { text } = likeness(site, { ...whole, unit: part }, provider.isSameFile);
+  return text >= PART_LIKENESS ? { ...whole, unit: part, text } : undefined;
 }
 
 /** Whether other code continues the candidate better than `site` does, and has no better past of its own. */
@@ -86,7 +99,8 @@ function shortlist({ version: home, unit }: Site, version: Version): Unit[] {
   }
   // Among many repeats of one line, the one that the diff pairs it with must not be lost.
   const line = home.path === version.path ? home.linesIn(version)[home.structure.tokens[unit.start]!.line - 1]! + 1 : 0;
-  const paired = line > 0 ? structure.unitsIn(version.tokensOn(line, line)).filter(({ kind }) => kind === unit.kind) : [];
+  const paired =
+    line > 0 ? structure.unitsIn(version.tokensOn(line, line)).filter(({ kind }) => kind === unit.kind) : [];
   return [...new Set([...paired, ...best.map((each) => each.unit)])];
 }
 

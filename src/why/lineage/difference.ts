@@ -15,13 +15,17 @@ export function changeBetween(
   const isSameText = textOf(before) === textOf(after);
   if (!isSameText && !areEqual(essenceOf(tokensOf(before)), essenceOf(tokensOf(after)))) return "modified";
   if (!isSamePath) return "moved";
-  if (!isSameText) return "reformatted";
-  const { startLine, endLine } = linesOf(after);
-  const offset = linesOf(before).startLine - startLine;
-  const partners = after.version.linesIn(before.version).subarray(startLine - 1, endLine);
-  const stayed = partners.filter((partner, at) => partner === startLine - 1 + at + offset).length;
-  if (stayed * 2 < partners.length) return indentOf(before) === undefined ? "reformatted" : "moved";
-  return indentOf(before) === indentOf(after) ? undefined : "reformatted";
+  if (!isInPlace(before, after)) return "moved";
+  return isSameText && indentOf(before) === indentOf(after) ? undefined : "reformatted";
+}
+
+/** Whether the earlier piece stands between the unchanged lines above and below the later one. */
+function isInPlace(before: Piece, after: Piece): boolean {
+  const partners = after.version.linesIn(before.version);
+  const [now, old] = [linesOf(after), linesOf(before)];
+  const above = partners.subarray(0, now.startLine - 1).findLast((partner) => partner >= 0) ?? -1;
+  const below = partners.subarray(now.endLine).find((partner) => partner >= 0) ?? before.version.lines.count;
+  return old.endLine > above && old.startLine <= below + 1;
 }
 
 /** Whether they differ by more than layout, comments and names that changed throughout the file. */

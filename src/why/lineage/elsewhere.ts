@@ -1,8 +1,10 @@
 /** Looks for a piece of code in the other files that a change touched: after a rename, a move or a split. */
 import { posix } from "node:path";
 import type { ChangedFile } from "../../git/changes.js";
+import { listCommittedFiles } from "../../git/tree.js";
+import { partsOf } from "../../text/terms.js";
 import type { Archive } from "./archive.js";
-import { type Found, findPiece, type Piece, wordsIn } from "./piece.js";
+import { type Found, findPiece, type Piece, wholeFile, wordsIn } from "./piece.js";
 import type { Version } from "./version.js";
 
 /** Files read for one change, likeliest first; and of those, the ones that are compared in full. */
@@ -13,6 +15,10 @@ const BATCH = 32;
 const RENAMED = 0.4;
 const RENAMED_NAMESAKE = 0.15;
 const SURELY_RENAMED = 0.7;
+/** A file is worth comparing if it held this share of the piece's first words, and lost this share of those. */
+const LEAST_WORD_SHARE = 0.35;
+const MOST_WORDS = 60;
+const TEMPLATE_NAME_SHARE = 0.6;
 
 /** The deleted file that an added one continues. */
 export async function findFormerFile(
@@ -29,8 +35,7 @@ export async function findFormerFile(
     archive,
     deleted.filter(({ path }) => areKin(path, file.path)),
   )) {
-    const former = tellingLines(version);
-    const share = (2 * [...former].filter((line) => lines.has(line)).length) / (lines.size + former.size || 1);
+    const share = shareOfLines(lines, version);
     const isNamesake = stemOf(version.path) === stemOf(file.path);
     if (isNamesake && share >= SURELY_RENAMED) return version;
     const lifted = isNamesake ? share + RENAMED - RENAMED_NAMESAKE : share;
@@ -74,8 +79,35 @@ export async function findElsewhere(
   return best;
 }
 
-const MOST_WORDS = 60;
-const LEAST_WORD_SHARE = 0.35;
+/** For code in an added file: the same code in a file of much the same name, which the change may have left alone. */
+export async function findInTemplate(archive: Archive, piece: Piece, parent: string): Promise<Found | undefined> {
+  const { version: home } = piece;
+  const nameParts = new Set(partsOf(stemOf(home.path)));
+  const nameShare = (path: string) => {
+    const parts = partsOf(stemOf(path));
+    return (2 * parts.filter((part) => nameParts.has(part)).length) / (parts.length + nameParts.size);
+  };
+  const paths = await listCommittedFiles(archive.repository, parent, archive.call.signal);
+  const namesakes = paths.filter((path) => nameShare(path) > TEMPLATE_NAME_SHARE && areKin(path, home.path));
+  const lines = tellingLines(home);
+  for (const path of namesakes.sort((a, b) => nameShare(b) - nameShare(a)).slice(0, MOST_COMPARED)) {
+    const version = await archive.fileAt(parent, path);
+    if (!version || shareOfLines(lines, version) < RENAMED) continue;
+    if (piece.shape === "file") return { piece: wholeFile(version), score: 0 };
+    const { found } = findPiece(piece, {
+      before: home.isProse ? version.asProse() : version,
+      after: home,
+      isSameFile: true,
+    });
+    if (found) return found;
+  }
+  return undefined;
+}
+
+function shareOfLines(lines: ReadonlySet<string>, other: Version): number {
+  const others = tellingLines(other);
+  return (2 * [...others].filter((line) => lines.has(line)).length) / (lines.size + others.size || 1);
+}
 
 export function better(a: Found | undefined, b: Found | undefined): Found | undefined {
   return !a || (b && b.score > a.score) ? b : a;

@@ -15,15 +15,24 @@ const MOST_REPEATS = 3;
 export function fragmentsFor(site: Site, version: Version, isSameFile: boolean): Unit[] {
   if (site.unit.kind !== "statement") return [];
   const inPlace = isSameFile ? imageInHunk(site, version) : undefined;
-  return (inPlace ? [inPlace] : repeatsOf(site, version)).map(({ start, end }) => {
-    const [whole] = version.structure.unitsIn({ start, end: start + 1 });
-    const isWhole = whole?.kind === "statement" && whole.end >= end && whole.end - end <= 1;
-    return isWhole ? whole : version.structure.fragment({ start, end });
-  });
+  return (inPlace ? [inPlace] : repeatsOf(site, version)).map((stretch) => unitAt(version, stretch));
+}
+
+/** Where a part of one statement stands in another version of that statement. */
+export function fragmentWithin(part: Site, ours: Stretch, theirs: Site): Unit | undefined {
+  const image = imageOf(part, ours, theirs.version, theirs.unit);
+  return image && unitAt(theirs.version, image);
+}
+
+function unitAt({ structure }: Version, { start, end }: Stretch): Unit {
+  const [whole] = structure.unitsIn({ start, end: start + 1 });
+  const isWhole = whole?.kind === "statement" && whole.end >= end && whole.end - end <= 1;
+  return isWhole ? whole : structure.fragment({ start, end });
 }
 
 /** By a diff of the tokens between the nearest unchanged lines above and below. */
-function imageInHunk({ version: home, unit }: Site, version: Version): Stretch | undefined {
+function imageInHunk(site: Site, version: Version): Stretch | undefined {
+  const { version: home, unit } = site;
   const partners = home.linesIn(version);
   const { tokens } = home.structure;
   let above = tokens[unit.start]!.line - 2;
@@ -32,6 +41,10 @@ function imageInHunk({ version: home, unit }: Site, version: Version): Stretch |
   while (below < partners.length && partners[below]! < 0) below++;
   const ours = home.tokensOn(above + 2, below);
   const theirs = version.tokensOn((partners[above] ?? -1) + 2, partners[below] ?? version.lines.count);
+  return imageOf(site, ours, version, theirs);
+}
+
+function imageOf({ version: home, unit }: Site, ours: Stretch, version: Version, theirs: Stretch): Stretch | undefined {
   if (Math.max(ours.end - ours.start, theirs.end - theirs.start) > LONGEST_HUNK_TOKENS) return undefined;
 
   const texts = (file: Version, { start, end }: Stretch) =>
@@ -40,7 +53,7 @@ function imageInHunk({ version: home, unit }: Site, version: Version): Stretch |
   const images = paired.subarray(unit.start - ours.start, unit.end - ours.start).filter((at) => at >= 0);
   if (images.length === 0) return undefined;
   const image = { start: theirs.start + images[0]!, end: theirs.start + images.at(-1)! + 1 };
-  const longer = Math.max(essenceOf(tokens.slice(unit.start, unit.end)).length, image.end - image.start);
+  const longer = Math.max(essenceOf(home.structure.tokens.slice(unit.start, unit.end)).length, image.end - image.start);
   return images.length >= LEAST_SHARE_PAIRED * longer ? image : undefined;
 }
 

@@ -25,7 +25,7 @@ const WEIGHTS = {
   sameParent: 0.08,
   /** The diff pairs their first lines. It settles ties between repeated lines. */
   pairedByDiff: 0.05,
-  /** Each is the only `try`, `finally` or `switch` of its function. */
+  /** Each is the only `try`, `switch` or loop of its function. */
   sameRole: 0.25,
   /** In one scope a name is an identity, whatever became of the body. */
   sameName: 0.25,
@@ -122,7 +122,7 @@ export function areHalvesOf(a: Site, b: Site, whole: Site): boolean {
 
 function isOnlyOfItsKind({ version, unit }: Site): boolean {
   const scope = scopeOf(unit);
-  if (scope?.kind !== "function" || !["try", "finally", "switch"].includes(unit.kind)) return false;
+  if (scope?.kind !== "function" || !["try", "finally", "switch", "loop"].includes(unit.kind)) return false;
   return version.structure.unitsIn(scope).every((other) => other === unit || other.kind !== unit.kind);
 }
 
@@ -131,7 +131,9 @@ function isRenamedWithUses(a: Site, b: Site): boolean {
     const name = site.version.structure.nameOf(site.unit) ?? "";
     if (other.version.structure.placesOf(name).length > 0) return [];
     const uses = site.version.structure.placesOf(name).filter((at) => at !== site.unit.name);
-    return uses.slice(0, 3).map((at) => bagOf(site.version.structure.tokens, at - NEIGHBOUR_TOKENS / 2, at + NEIGHBOUR_TOKENS / 2));
+    return uses
+      .slice(0, 3)
+      .map((at) => bagOf(site.version.structure.tokens, at - NEIGHBOUR_TOKENS / 2, at + NEIGHBOUR_TOKENS / 2));
   };
   const theirs = usesOf(b, a);
   return usesOf(a, b).some((use) => theirs.some((other) => overlap(use, other) >= 0.6));

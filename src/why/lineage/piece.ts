@@ -89,6 +89,16 @@ export function findByPosition(piece: Piece, other: Version): Found | undefined 
   return found && { piece: found, score: 0 };
 }
 
+/** The inside of a function, as a range. */
+export function bodyOf(piece: Piece): Piece | undefined {
+  const unit = piece.shape === "unit" ? unitOf(piece) : undefined;
+  if (unit?.kind !== "function" || unit.end - unit.headEnd < LEAST_BODY_TOKENS) return undefined;
+  return { version: piece.version, shape: "range", ...piece.version.extentOf({ start: unit.headEnd, end: unit.end }) };
+}
+
+/** A shorter body is too plain to say where it came from. */
+const LEAST_BODY_TOKENS = 12;
+
 /** The unit that a piece starts with. */
 export function unitOf(piece: Piece): Unit {
   const { structure } = piece.version;
