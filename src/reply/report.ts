@@ -15,7 +15,7 @@ type Plan = { shown: readonly Passage[]; proseLength: number };
 
 const LABEL_WIDTH = 13;
 const FULL_PROSE = 300;
-const LISTED_STEPS = 4;
+const LISTED_STEPS = 3;
 const HARMLESS_GAPS: readonly Gap["kind"][] = ["overBudget", "uncertainEncoding"];
 
 export function draftReport(page: Page, verdict: Verdict): Draft<ReportFields> {
@@ -125,9 +125,11 @@ function lineageLines({ origin, lineage, leads }: Verdict, shown: readonly Passa
     const more = steps.length > LISTED_STEPS ? ` and ${steps.length - LISTED_STEPS} more` : "";
     return steps.slice(0, LISTED_STEPS).map(describe).join(", ") + more;
   };
+  const moves = lineage.filter((step) => step.change === "moved");
+  // Paths are long, and the origin gives the first one, so only a lone move says where from.
   const passing = (step: Step) => {
-    const from = lineage[lineage.indexOf(step) + 1]?.path;
-    return `${shortId(step.commit)} (${step.change}${step.change === "moved" && from && from !== step.path ? ` from ${from}` : ""})`;
+    const from = moves.length === 1 && moves[0] === step ? lineage[lineage.indexOf(step) + 1]?.path : undefined;
+    return `${shortId(step.commit)} (${step.change}${from && from !== step.path ? ` from ${from}` : ""})`;
   };
   const modified = lineage.filter((step) => step.change === "modified" || step.change === "removed");
   const passed = lineage.filter((step) => step.change === "moved" || step.change === "reformatted");
