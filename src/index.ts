@@ -1,7 +1,7 @@
 /** The library. Everything exported here is kept in every later release, so it exports little. */
 import type * as Arguments from "./evidence/arguments.js";
 import type { WorkspaceOptions } from "./evidence/options.js";
-import type { Hits, Report, Selection } from "./evidence/results.js";
+import type { Citations, Hits, Report, Selection } from "./evidence/results.js";
 import { TOOLS } from "./tools/catalog.js";
 import { runTool } from "./tools/run.js";
 import type { AnyTool } from "./tools/tool.js";
@@ -34,6 +34,8 @@ export type Workspace = {
   readCode: Method<Arguments.ReadCodeArguments, Selection>;
   /** Why a line, a range or a file is there. */
   traceLine: Method<Arguments.TraceLineArguments, Report>;
+  /** Commits ranked by message, paths and diff, each with the passage or hunk that matches. */
+  searchHistory: Method<Arguments.SearchHistoryArguments, Citations>;
   /** Stops the calls under way, and releases processes and files. */
   close(): Promise<void>;
 };
@@ -50,6 +52,7 @@ export function openWorkspace(dir: string, options: WorkspaceOptions = {}): Work
     searchCode: method(TOOLS.searchCode),
     readCode: method(TOOLS.readCode),
     traceLine: method(TOOLS.traceLine),
+    searchHistory: method(TOOLS.searchHistory),
     close: () => workspace.close(),
   };
 }

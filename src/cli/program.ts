@@ -5,6 +5,7 @@ import { visible } from "../text/display.js";
 import { TOOLS } from "../tools/catalog.js";
 import { describeFailure } from "../tools/failure.js";
 import { addAdminCommands } from "./admin.js";
+import { addIndexCommand } from "./index-command.js";
 import { addMcpCommand } from "./mcp.js";
 import { addReceiptCommands } from "./receipts.js";
 import { commonOptions, EXIT, Session, type Terminal } from "./session.js";
@@ -48,6 +49,7 @@ export function createProgram(terminal: Terminal): { program: Command; session: 
   const session = new Session(program, terminal);
   addToolCommands(program, session, Object.values(TOOLS));
   addReceiptCommands(program, session);
+  addIndexCommand(program, session);
   addMcpCommand(program, session);
   addAdminCommands(program, session);
   return { program, session };

@@ -1,5 +1,6 @@
 import { readCode } from "./read-code.js";
 import { searchCode } from "./search-code.js";
+import { searchHistory } from "./search-history.js";
 import { selectContext } from "./select-context.js";
 import type { AnyTool } from "./tool.js";
 import { traceLine } from "./trace-line.js";
@@ -10,7 +11,9 @@ export const TOOLS = {
   searchCode,
   readCode,
   traceLine,
-  // askWhy, searchHistory, investigate, checkChange
+  // askWhy
+  searchHistory,
+  // investigate, checkChange
 } satisfies Record<string, AnyTool>;
 
 /** What `mcp --tools` can name, besides single tools. */

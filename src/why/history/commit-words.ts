@@ -44,7 +44,7 @@ export function hunkWords(files: readonly FileDiff[], clean: (text: string) => s
     }
     grow(wordsOf(clean(before.join("\n"))), -1);
     grow(wordsOf(clean(after.join("\n"))), 1);
-    grow(wordsOf(clean(hunks.map((hunk) => definedName(hunk.heading)).join("\n"))), 0);
+    grow(wordsOf(clean(hunks.map(enclosingName).join("\n"))), 0);
   }
   const words: HunkWords = { added: [], removed: [], touched: [], lines };
   for (const [word, by] of growth) {
@@ -77,7 +77,12 @@ function isSameCode(before: readonly string[], after: readonly string[]): boolea
   return bare(before) === bare(after);
 }
 
-/** Git cuts a heading at 80 characters, even inside a secret, so only what precedes any value is used. */
-function definedName(heading: string): string {
-  return heading.split(/[(=:{"'`]/, 1)[0] ?? "";
+/**
+ * The definition that a hunk changes, if its first change is indented: git's heading is only the last one above it.
+ * Git cuts a heading at 80 characters, even inside a secret, so only what precedes any value is used.
+ */
+export function enclosingName({ heading, lines }: Hunk): string {
+  const change = lines.find(({ sign, text }) => sign !== " " && text.trim() !== "");
+  if (!change || !/^\s/.test(change.text)) return "";
+  return heading.replace(/^func \([^)]*\)/, "").split(/[(=:{"'`]/, 1)[0] ?? "";
 }

@@ -92,7 +92,7 @@ async function indexForCall(history: History, reach: Reach, call: Call): Promise
   continueWhenIdle(history, indexer, reach);
 }
 
-function unfinishedDetail({ messages, hunks }: Backlog, isSaved: boolean): string {
+export function unfinishedDetail({ messages, hunks }: Backlog, isSaved: boolean): string {
   const missing = messages > 0 ? `${messages} older commits` : `the diffs of ${hunks} commits`;
   const remedy = isSaved ? "ask again, or run wherefore index" : "set WHEREFORE_CACHE_DIR to a writable folder";
   return `${missing} are not indexed yet; ${remedy}`;

@@ -75,7 +75,8 @@ export class Indexer {
   async advance(reach: Reach, pace: Pace, call: Call): Promise<Backlog> {
     if (this.#finished.has(reach)) return { messages: 0, hunks: 0 };
     // Counted from now, so that overlapping calls share one wait. Half of a deadline is left for the answer.
-    const after = (ms: number) => performance.now() + Math.min(ms, call.remainingMs / 2);
+    const after = (ms: number) =>
+      performance.now() + (ms === Infinity ? call.remainingMs : Math.min(ms, call.remainingMs / 2));
     const [summariesUntil, hunksUntil] = [after(pace.summariesMs), after(pace.hunksMs)];
     return this.#inTurn(async () => {
       const unread = this.index.unfinished(reach, PASSES.summaries.parts);

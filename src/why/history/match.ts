@@ -2,7 +2,7 @@
  * Scores every commit that holds a query's terms (BM25F without term counts) and picks the best. It sees only postings
  * and commit times, and its result does not depend on row numbers or on commits outside the reach.
  */
-import type { Field } from "../../store/commit-terms.js";
+import { type Field, PART, PART_OF } from "../../store/commit-terms.js";
 import type { Reach } from "../../store/local.js";
 import { OCCURRENCES, occurrenceIn, type PostingBlock, rowIn } from "../../store/postings.js";
 
@@ -129,4 +129,23 @@ export function fieldPoints({ postings, share }: TermPostings, rows: Reach): Map
     );
   }
   return points;
+}
+
+/** The rows that first added a term, and those that removed it if none has added or touched it since. */
+export function landmarkRows({ postings }: TermPostings, { times }: Reach): { first: number[]; last: number[] } {
+  const found = { first: [] as number[], last: [] as number[] };
+  let [firstTime, lastTime] = [Infinity, 0];
+  for (const block of postings) {
+    for (const entry of block.entries) {
+      const row = rowIn(block, entry);
+      const time = times[row];
+      const field = OCCURRENCES[occurrenceIn(entry)]?.field;
+      if (!time || !field || PART_OF[field] !== PART.hunks) continue;
+      if (field === "added" && time < firstTime) [firstTime, found.first] = [time, []];
+      if (field === "added" && time === firstTime) found.first.push(row);
+      if (time > lastTime) [lastTime, found.last] = [time, []];
+      if (field === "removed" && time === lastTime) found.last.push(row);
+    }
+  }
+  return found;
 }

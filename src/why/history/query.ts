@@ -6,6 +6,8 @@ export type QueryTerm = {
   /** The query's word that it came from, as written. */
   word: string;
   weight: number;
+  /** The whole of an identifier with several parts. */
+  isName: boolean;
   /** From `context`: it lifts a commit that matches the query, and finds none by itself. */
   isContext: boolean;
 };
@@ -33,7 +35,8 @@ function weighted(text: string, isContext: boolean): QueryTerm[] {
     const hasWhole = ofWord.length > 2 && /^\w+$/.test(ofWord.at(-1) ?? "");
     ofWord.forEach((term, i) => {
       const weight = hasWhole && i < ofWord.length - 1 ? PARTS_WEIGHT / (ofWord.length - 1) : 1;
-      if (weight > (terms.get(term)?.weight ?? 0)) terms.set(term, { term, word, weight, isContext });
+      if (weight > (terms.get(term)?.weight ?? 0))
+        terms.set(term, { term, word, weight, isName: hasWhole && i === ofWord.length - 1, isContext });
     });
   }
   return [...terms.values()];

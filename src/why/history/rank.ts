@@ -5,7 +5,7 @@ import { type Commit, readCommit } from "../../git/commit.js";
 import { type CommitFacts, FIELDS, type Field } from "../../store/commit-terms.js";
 import { narrowed } from "../../store/local.js";
 import { type History, type IndexView, withIndex } from "./history.js";
-import { bestRows, countHolders, type FieldPoints, fieldPoints, type TermPostings } from "./match.js";
+import { bestRows, countHolders, type FieldPoints, fieldPoints, landmarkRows, type TermPostings } from "./match.js";
 import { type QueryTerm, queryTermsOf } from "./query.js";
 import { commitIdOf, indexedName } from "./reach.js";
 import { discountSignals, phraseSignal } from "./signals.js";
@@ -51,6 +51,9 @@ const SPARE_NOMINEES = 30;
 const CONTEXT_SHARE = 0.5;
 /** A word that no commit holds is a typo as often as it is the point of the query. */
 const UNKNOWN_TERM_WEIGHT = 0.5;
+/** As much as a passing mention in a subject. */
+const LANDMARK_POINTS = 0.5;
+const MOST_NAMES = 8;
 
 export async function rankCommits(history: History, query: HistoryQuery, call: Call): Promise<Ranking> {
   const { nominees, terms, searched } = await withIndex(history, call, (view) => nominate(view, history, query));
@@ -71,7 +74,9 @@ function nominate(view: IndexView, { tip }: History, { text, context, limit, nom
   const terms = weighTerms(view, queryTermsOf(text, context));
   const [own, refining] = [terms.filter((term) => !term.isContext), terms.filter((term) => term.isContext)];
   const named = nominated.size > 0 ? index.rowsOf([...nominated.keys()].map((id) => indexedName(id, tip))) : [];
-  const rows = [...bestRows(own, refining, scope, limit + SPARE_NOMINEES), ...named].filter((row) => scope.times[row]);
+  const landmarks = landmarkSignals(own, view);
+  const best = bestRows(own, refining, scope, limit + SPARE_NOMINEES);
+  const rows = [...best, ...named, ...landmarks.keys()].filter((row) => scope.times[row]);
   const chosen = narrowed(scope, rows);
   const points = terms.map((term) => fieldPoints(term, chosen));
   const nominees = index
@@ -89,13 +94,29 @@ function nominate(view: IndexView, { tip }: History, { text, context, limit, nom
         lines,
         routine,
         matches,
-        signals: [...signals, ...(nominated.get(id) ?? [])],
+        signals: [...signals, ...(landmarks.get(row) ?? []), ...(nominated.get(id) ?? [])],
       };
     })
     .sort((a, b) => scoreOf(b.signals) - scoreOf(a.signals) || compareText(a.id, b.id))
     // Thousands tie only where a script made them in one second.
     .filter(({ id }, place) => place < 4 * (limit + SPARE_NOMINEES) || nominated.has(id));
   return { nominees, terms, searched: scope.count };
+}
+
+/** Whoever searches for a name wants its birth and its death, however large those commits were. */
+function landmarkSignals(terms: readonly (RankedTerm & TermPostings)[], { scope }: IndexView): Map<number, Signal[]> {
+  const signals = new Map<number, Signal[]>();
+  const names = terms.filter((term) => term.isName).slice(0, MOST_NAMES);
+  for (const term of names) {
+    const { first, last } = landmarkRows(term, scope);
+    const give = (name: string, rows: readonly number[]) => {
+      const signal = { name, points: (LANDMARK_POINTS * term.share) / rows.length };
+      for (const row of rows) signals.set(row, [...(signals.get(row) ?? []), signal]);
+    };
+    give("firstAdded", first);
+    give("lastRemoved", last);
+  }
+  return signals;
 }
 
 function weighTerms({ index, all }: IndexView, terms: readonly QueryTerm[]): (RankedTerm & TermPostings)[] {

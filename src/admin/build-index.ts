@@ -1,0 +1,54 @@
+/** `wherefore index`: does now what the first calls would otherwise do bit by bit. */
+import type { Call } from "../evidence/call.js";
+import type { Gap } from "../evidence/results.js";
+import { counted, inline } from "../text/display.js";
+import { buildCodeIndex } from "../where/index/code-index.js";
+import { buildHistoryIndex } from "../why/history/build.js";
+import type { Workspace } from "../workspace/workspace.js";
+
+export type IndexFlags = { github?: boolean };
+export type IndexReport = { value: Record<string, unknown>; text: string; /** Running it again could do more. */ isUnfinished: boolean };
+
+/** `run` gives the step's figures and a line about them, or nothing if the step was not asked for. */
+type Step = {
+  name: string;
+  run(workspace: Workspace, call: Call, flags: IndexFlags): Promise<{ value: object; line: string } | undefined>;
+};
+
+const STEPS: readonly Step[] = [
+  {
+    name: "code",
+    async run(workspace, call) {
+      const value = await buildCodeIndex(workspace, call);
+      return { value, line: counted(value.files, "file") };
+    },
+  },
+  {
+    name: "history",
+    async run(workspace, call) {
+      const value = await buildHistoryIndex(workspace, call);
+      return { value, line: `${counted(value.commits, "commit")}, ${value.added} new` };
+    },
+  },
+];
+
+/** The other gaps say what this workspace lacks, which no second run would mend. */
+const UNFINISHED: readonly Gap["kind"][] = ["timeout", "indexUnfinished", "rateLimited", "unavailable"];
+const LISTED_GAPS = 10;
+
+export async function buildIndexes(workspace: Workspace, flags: IndexFlags, call: Call): Promise<IndexReport> {
+  const value: Record<string, unknown> = {};
+  const lines: string[] = [];
+  for (const step of STEPS) {
+    const done = await call.attempt(() => step.run(workspace, call, flags));
+    if (!done) continue;
+    value[step.name] = done.value;
+    lines.push(`${step.name}: ${done.line}`);
+  }
+  const gaps = call.gaps.map(({ kind, detail }) => ({ kind, detail: workspace.redact(detail) }));
+  const unfinished = gaps.filter(({ kind }) => UNFINISHED.includes(kind));
+  const listed = [...new Set([...unfinished, ...gaps])].slice(0, LISTED_GAPS);
+  lines.push(...listed.map(({ kind, detail }) => `gap: ${kind} (${inline(detail)})`));
+  if (gaps.length > listed.length) lines.push(`and ${counted(gaps.length - listed.length, "more gap")}; --json lists them`);
+  return { value: { ...value, gaps }, text: lines.join("\n"), isUnfinished: unfinished.length > 0 };
+}
