@@ -67,7 +67,7 @@ export async function withServer([command, ...args], { cwd, env }, work) {
   };
   try {
     const { ms: startMs } = await timed(() => client.connect(transport).then(() => client.listTools()));
-    return await work({ startMs, ask, peakMb: () => peakMbOf(transport.pid) });
+    return await work({ startMs, ask, pid: transport.pid, peakMb: () => peakMbOf(transport.pid) });
   } finally {
     await client.close();
   }
