@@ -45,7 +45,7 @@ export class Build {
   }
 
   async #runHere(batch: readonly ScannedFile[], call: Call): Promise<void> {
-    const builder = new SegmentBuilder(this.#setup.root);
+    const builder = new SegmentBuilder(this.#setup.root, totalCostOf(batch));
     for (const file of batch) {
       builder.add(file);
       Atomics.add(this.#setup.filesDone, 0, 1);

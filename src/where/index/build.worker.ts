@@ -2,6 +2,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import type { ScannedFile } from "../../workspace/scan.js";
 import { SegmentBuilder } from "./builder.js";
+import { totalCostOf } from "./plan.js";
 
 /** Both arrays are shared with the main thread, and hold one number. */
 export type WorkerSetup = { root: string; stop: Int32Array; filesDone: Int32Array };
@@ -9,12 +10,12 @@ export type WorkerSetup = { root: string; stop: Int32Array; filesDone: Int32Arra
 const { root, stop, filesDone } = workerData as WorkerSetup;
 
 parentPort?.on("message", (files: ScannedFile[]) => {
-  const builder = new SegmentBuilder(root);
+  const builder = new SegmentBuilder(root, totalCostOf(files));
   for (const file of files) {
     builder.add(file);
     Atomics.add(filesDone, 0, 1);
     if (Atomics.load(stop, 0)) break;
   }
-  const bytes = builder.finish();
-  parentPort?.postMessage(bytes, [bytes.buffer]);
+  // Copied, not transferred: once any buffer has been detached, V8 checks every typed-array access for it.
+  parentPort?.postMessage(builder.finish());
 });

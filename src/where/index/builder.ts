@@ -11,13 +11,14 @@ import { Vocabulary } from "./vocabulary.js";
 export class SegmentBuilder {
   readonly #root: string;
   readonly #files: SegmentFile[] = [];
-  readonly #vocabulary = new Vocabulary();
+  readonly #vocabulary: Vocabulary;
   /** Term id and count, for every field of every file in turn. */
   readonly #pairs = new IntList();
   /** Where each of those fields ends in `#pairs`. */
   readonly #ends = new IntList();
 
-  constructor(root: string) {
+  constructor(root: string, expectedBytes: number) {
+    this.#vocabulary = new Vocabulary(expectedBytes);
     this.#root = root;
   }
 
@@ -42,7 +43,7 @@ export class SegmentBuilder {
     this.#files.push({ path, size, stamp, lengths, numbers, guessedEncoding: read.guessedEncoding });
   }
 
-  finish(): Uint8Array<ArrayBuffer> {
+  finish(): Uint8Array {
     return packSegment(this.#files, invert(this.#vocabulary, this.#pairs.items, this.#ends));
   }
 

@@ -25,10 +25,15 @@ export const bucketOf = (high: number, low: number, bits: number): number =>
 
 /** A map from a hash to a positive integer, several times faster than a `Map` of strings. */
 export class HashTable {
-  #bits = 8;
+  #bits: number;
   /** Triples of high lane, low lane and value, with linear probing. */
-  #slots = new Int32Array(3 << this.#bits);
+  #slots: Int32Array;
   #size = 0;
+
+  constructor(expectedSize = 0) {
+    this.#bits = Math.max(8, Math.ceil(Math.log2(expectedSize * 2)));
+    this.#slots = new Int32Array(3 << this.#bits);
+  }
 
   /** Zero if absent. */
   get(high: number, low: number): number {

@@ -99,7 +99,7 @@ export class Segment {
 const SECTIONS = 5;
 
 /** The size in bytes of each section, then the sections. */
-export function packSegment(files: readonly SegmentFile[], tables: SegmentTables): Uint8Array<ArrayBuffer> {
+export function packSegment(files: readonly SegmentFile[], tables: SegmentTables): Uint8Array {
   const sections = [tables.buckets, tables.hashes, tables.starts, tables.postings, Buffer.from(JSON.stringify(files))];
   const parts = [Int32Array.from(sections, (section) => section.byteLength), ...sections];
   const bytes = new Uint8Array(parts.reduce((sum, part) => sum + part.byteLength, 0));

@@ -5,12 +5,18 @@
 import { LONGEST_WORD, stemOf, termsOf } from "../../text/terms.js";
 import { HashTable, HIGH_SEED, hashOf, IntList, LOW_SEED, nextHigh, nextLow } from "./hashing.js";
 
-const [JOINER, DIGIT, UPPER, LOWER, WIDE] = [1, 2, 3, 4, 5];
-/** Zero for a byte that ends a word. A word with `WIDE` bytes is left to `termsOf`, which may find several in it. */
+const [JOINER, DIGIT, UPPER, LOWER] = [1, 2, 3, 4];
+/** Zero for a byte that ends a word. A word with bytes beyond ASCII is left to `termsOf`, which may find several in it. */
 const KINDS = Uint8Array.from({ length: 256 }, (_, byte) => {
   const patterns = [/[_$]/, /\d/, /[A-Z]/, /[a-z]/, /[\x80-\xff]/];
   return patterns.findIndex((pattern) => pattern.test(String.fromCharCode(byte))) + 1;
 });
+/** All bits set for a byte of a word. */
+const MASKS = Int8Array.from(KINDS, (kind) => (kind === 0 ? 0 : -1));
+/** Small enough that the words found in it stay in the processor's cache. */
+const CHUNK_BYTES = 8192;
+/** About how much source code brings one new term. */
+const BYTES_PER_TERM = 128;
 const LETTER_S = 0x73;
 /** Sets the bit that makes an ASCII letter lower-case; digits have it already. */
 const TO_LOWER = 0x20;
@@ -18,9 +24,10 @@ const TO_LOWER = 0x20;
 export class Vocabulary {
   /** The two lanes of each term's hash. Term ids start at 1. */
   readonly hashes = new IntList();
-  readonly #terms = new HashTable();
+  readonly #terms: HashTable;
   readonly #parts = new HashTable();
-  readonly #words = new HashTable();
+  readonly #words: HashTable;
+  readonly #found = new Int32Array(CHUNK_BYTES * 2);
   /** For each word: its count in the current text, its term ids, then a zero. */
   readonly #entries = new IntList();
   readonly #seenWords = new IntList();
@@ -28,7 +35,9 @@ export class Vocabulary {
   readonly #seenTerms = new IntList();
   #bytes = Buffer.allocUnsafe(0);
 
-  constructor() {
+  constructor(expectedBytes = 0) {
+    this.#terms = new HashTable(expectedBytes / BYTES_PER_TERM);
+    this.#words = new HashTable(expectedBytes / BYTES_PER_TERM);
     for (const list of [this.hashes, this.hashes, this.#entries, this.#counts]) list.push(0);
   }
 
@@ -69,19 +78,20 @@ export class Vocabulary {
 
   #countWords(length: number): void {
     const bytes = this.#bytes;
-    const kinds = KINDS;
-    for (let at = 0; at < length; at++) {
-      let byte = bytes[at]!;
-      if (kinds[byte] === 0) continue;
-      const start = at;
-      let high = HIGH_SEED;
-      let low = LOW_SEED;
-      do {
-        high = nextHigh(high, byte);
-        low = nextLow(low, byte);
-        byte = bytes[++at]!;
-      } while (kinds[byte] !== 0);
-      const entry = this.#words.get(high, low) || this.#addWord(high, low, start, at);
+    const found = this.#found;
+    for (let from = 0, to = 0; from < length; from = to + 1) {
+      to = Math.min(length, from + CHUNK_BYTES);
+      while (KINDS[bytes[to]!] !== 0) to++;
+      this.#countFound(findWords(bytes, from, to, found));
+    }
+  }
+
+  #countFound(length: number): void {
+    const found = this.#found;
+    const words = this.#words;
+    // Nothing here waits on the lookup before it, so the processor can fetch several from memory at once.
+    for (let i = 0; i < length; i += 3) {
+      const entry = words.get(found[i]!, found[i + 1]!) || this.#addWord(found[i]!, found[i + 1]!, found[i + 2]!);
       if (this.#entries.items[entry]!++ === 0) this.#seenWords.push(entry);
     }
   }
@@ -103,13 +113,14 @@ export class Vocabulary {
     counts[term]! += times;
   }
 
-  #addWord(high: number, low: number, start: number, end: number): number {
+  #addWord(high: number, low: number, end: number): number {
     const bytes = this.#bytes;
     const entry = this.#entries.length;
     this.#entries.push(0);
-    let at = start;
-    while (at < end && KINDS[bytes[at]!] !== WIDE) at++;
-    if (at < end) {
+    let start = end;
+    let allBits = 0;
+    while (start > 0 && KINDS[bytes[start - 1]!] !== 0) allBits |= bytes[--start]!;
+    if (allBits >= 0x80) {
       for (const term of termsOf(bytes.toString("utf8", start, end))) this.#entries.push(this.#termOfText(term));
     } else if (end - start <= LONGEST_WORD) {
       this.#addParts(start, end);
@@ -156,8 +167,8 @@ export class Vocabulary {
   }
 
   #termOfText(text: string): number {
-    const [high, low] = hashOf(text);
-    return this.#termOf(high, low);
+    const hash = hashOf(text);
+    return this.#termOf(hash[0], hash[1]);
   }
 
   #termOf(high: number, low: number): number {
@@ -170,6 +181,30 @@ export class Vocabulary {
     this.#terms.add(high, low, term);
     return term;
   }
+}
+
+/**
+ * Writes two hash lanes and the end of each word to `found`, and gives the length used. `last` must be no part of a
+ * word. This loop sees every byte of a workspace, and has no branch: a wrong guess at each word's end doubles its time.
+ */
+function findWords(bytes: Uint8Array, first: number, last: number, found: Int32Array): number {
+  const masks = MASKS;
+  let length = 0;
+  let high = 0;
+  let low = 0;
+  let before = 0;
+  for (let at = first; at <= last; at++) {
+    const byte = bytes[at]!;
+    const mask = masks[byte]!;
+    found[length] = high;
+    found[length + 1] = low;
+    found[length + 2] = at;
+    length = (length + (before & ~mask & 3)) | 0;
+    high = Math.imul(high ^ byte, 0x01000193) & mask;
+    low = (Math.imul(low, 0x9e3779b1) + byte) & mask;
+    before = mask;
+  }
+  return length;
 }
 
 /** Splits as `partsOf` does: `parse|HTTP|Header`, `URLs`, `utf|8`. */
