@@ -9,8 +9,9 @@ import { gatherReasons } from "./gather/gather.js";
 import { topicAt } from "./gather/surroundings.js";
 import { traceLineage } from "./lineage/trace.js";
 import type { Target } from "./lineage/types.js";
-import { conclude } from "./rationale/conclude.js";
+import { chooseReasons, conclude } from "./rationale/conclude.js";
 import { judge } from "./rationale/judge.js";
+import { stillLive } from "./still-live.js";
 import type { Verdict } from "./verdict.js";
 
 /** `target.path` must come from `targetOf` or `resolveFile`. */
@@ -18,10 +19,12 @@ export async function traceLine(workspace: Workspace, target: Target, call: Call
   const lineage = await call.attempt(() => traceLineage(workspace, target, call));
   if (!lineage) return fromCommentsAlone(workspace, target, call);
   const { judged, leads, searched } = await gatherReasons(workspace, lineage, call, { threads: "fetch" });
+  const reasonCommit = chooseReasons(judged)[0]?.quote.source.address.commit;
+  const isStep = lineage.steps.some(({ commit }) => commit.id === reasonCommit);
   return conclude(judged, {
     origin: lineage.origin?.step ?? null,
     lineage: lineage.steps.map(({ step }) => step),
-    stillLive: { state: "unknown", detail: "could not be checked" },
+    stillLive: await stillLive(lineage, isStep ? reasonCommit : undefined, call),
     leads,
     searched,
     gaps: call.gaps,

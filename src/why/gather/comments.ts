@@ -5,6 +5,7 @@ import { committedSource } from "../../git/tree.js";
 import { commentsOf, standsAlone } from "../../syntax/comments.js";
 import type { Comment } from "../../syntax/types.js";
 import { Lines } from "../../text/lines.js";
+import { partsOf, wordsOf } from "../../text/terms.js";
 import { workingSource } from "../../workspace/disk.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Lineage, Place } from "../lineage/types.js";
@@ -34,6 +35,7 @@ export async function commentsThen({ repository, place, unit }: Lineage, edits: 
         role: `${witness.role} then, since changed or removed`,
         speaker: "a comment that has since been changed or removed",
         ties: [...witness.ties, SINCE_REMOVED, ...ties.filter(({ name }) => name === "sinceRewritten")],
+        leaning: [...(witness.leaning ?? []), NOT_KEPT],
         topic: topicAt(traced.after),
       });
     }
@@ -45,11 +47,16 @@ export async function commentsThen({ repository, place, unit }: Lineage, edits: 
 export function commentWitnesses(source: Source, place: Place, isWholeFile: boolean): Witness[] {
   const lines = new Lines(source.text);
   const comments = commentsOf(place.path, source.text);
+  const ownNames = isWholeFile ? [] : namesOnlyAt(place, lines, comments);
   return comments.flatMap((comment) => {
-    const position = isWholeFile ? headPosition(comment) : positionOf(comment, place, lines, comments);
+    const position = isWholeFile
+      ? headPosition(comment)
+      : (positionOf(comment, place, lines, comments) ?? positionByName(comment, source.text, ownNames));
     if (!position) return [];
     const { role, points } = POSITIONS[position];
-    const leaning = comment.isDoc && !isWholeFile ? [API_DOC] : [REMARK];
+    const leaning = [
+      !comment.isDoc ? REMARK : isWholeFile || isOnPrivate(comment, lines, place.path) ? INTERNAL_DOC : API_DOC,
+    ];
     return [{ source, within: comment, role, speaker: `the ${role}`, ties: [{ name: position, points }], leaning }];
   });
 }
@@ -58,17 +65,22 @@ const POSITIONS = {
   commentBeside: { role: "comment on the line", points: 1.3 },
   commentAbove: { role: "comment above it", points: 1.2 },
   commentOpening: { role: "comment that opens the block", points: 1.1 },
-  commentOnBranch: { role: "comment above its block", points: 0.85 },
+  commentOnOpener: { role: "comment above its block", points: 1 },
+  commentOnBranch: { role: "comment above its block", points: 0.7 },
   commentOnGroup: { role: "comment a few lines above", points: 0.6 },
+  commentNaming: { role: "comment that names it", points: 0.5 },
   commentInside: { role: "comment inside it", points: 0.3 },
   commentAtHead: { role: "comment at the head of the file", points: 1 },
 };
 type Position = keyof typeof POSITIONS;
 
 const SINCE_REMOVED: Signal = { name: "sinceRemoved", points: -0.15 };
+/** Someone thought that the code could do without it, so only a clear reason counts. */
+const NOT_KEPT: Signal = { name: "notKept", points: -0.3 };
 /** API documentation says what callers get, in the same words as a reason: "…so that you can". */
-const API_DOC: Signal = { name: "apiDoc", points: -1 };
-const REMARK: Signal = { name: "remark", points: 0.15 };
+const API_DOC: Signal = { name: "apiDoc", points: -1.3 };
+const INTERNAL_DOC: Signal = { name: "internalDoc", points: -0.4 };
+const REMARK: Signal = { name: "remark", points: 0.25 };
 const HEAD_LINES = 30;
 /** A comment speaks for this many lines below it, unless a blank line or another comment comes first. */
 const REACH_LINES = 4;
@@ -88,12 +100,43 @@ function positionOf(comment: Comment, place: Place, lines: Lines, all: readonly 
     lines.slice(comment.endLine + 1 + i),
   );
   if (between.every((line) => DECORATOR.test(line))) return "commentAbove";
+  const isFirstInside = between.length === 1 && indentOf(between[0] ?? "") < indentOf(lines.slice(startLine));
+  const isAllInside = isFirstInside && indentOf(lines.slice(endLine + 1)) < indentOf(lines.slice(startLine));
+  if (comment.isDoc ? isAllInside : isFirstInside) return "commentOnOpener";
+  if (comment.isDoc) return undefined;
   const isInterrupted = all.some(
     (other) => other.startLine > comment.endLine && other.startLine < startLine && standsAlone(other, lines),
   );
   if (isInterrupted || between.some((line) => line.trim() === "")) return undefined;
   if (openersAbove(lines, startLine).includes(comment.endLine + 1)) return "commentOnBranch";
   return indentOf(lines.slice(comment.startLine)) <= indentOf(lines.slice(startLine)) ? "commentOnGroup" : undefined;
+}
+
+const MOST_NAMES = 20;
+
+/** A comment anywhere in the file that has a name which only this code has must mean this code. */
+function namesOnlyAt({ text, startLine, endLine }: Place, lines: Lines, comments: readonly Comment[]): string[] {
+  const code = comments.map(({ start }, at) => lines.text.slice(comments[at - 1]?.end, start));
+  const everywhere = [...code, lines.text.slice(comments.at(-1)?.end)].join(" ");
+  const names = new Set(
+    endLine - startLine < MOST_NAMES ? wordsOf(text).filter((word) => partsOf(word).length > 1) : [],
+  );
+  return [...names].slice(0, MOST_NAMES).filter((name) => everywhere.split(name).length === text.split(name).length);
+}
+
+function positionByName({ isDoc, start, end }: Comment, text: string, names: readonly string[]): Position | undefined {
+  return !isDoc && names.some((name) => text.slice(start, end).includes(name)) ? "commentNaming" : undefined;
+}
+
+const PRIVATE = /^\s*(?:private |static (?!.*\bpublic)|def _[a-z]|func (?:\(.*?\) )?[a-z])/;
+
+/** The documentation of what callers cannot see is written for maintainers. */
+function isOnPrivate({ startLine, endLine }: Comment, lines: Lines, path: string): boolean {
+  const isDocstring = /^\s*r?["']/.test(lines.slice(startLine));
+  let line = isDocstring ? startLine - 1 : endLine + 1;
+  while (!isDocstring && DECORATOR.test(lines.slice(line))) line++;
+  const declaration = lines.slice(line);
+  return path.endsWith(".rs") ? !/^\s*pub /.test(declaration) : PRIVATE.test(declaration);
 }
 
 /** Rewrapping or re-indenting a comment does not change it. */

@@ -20,7 +20,7 @@ import type { Edit } from "./messages.js";
 const RECORD =
   /(?:^|\/)(?:change(?:s|log)|history|news|release[-_ ]?notes|releases|architecture|design|decisions|rationale|\.changeset|changelog\.d|newsfragments|whatsnew|adrs?|rfcs?)(?:[/.-]|$)/i;
 const PROSE_FILE = /\.(?:mdx?|markdown|rst|txt|adoc)$|(?:^|\/)(?:CHANGES|CHANGELOG|ChangeLog|HISTORY|NEWS)$/;
-const MANUAL: Signal = { name: "manual", points: -1 };
+const MANUAL: Signal = { name: "manual", points: -1.6 };
 /** The commit's own message is nearer to the code than the note that came with it. */
 const SECOND_HAND: Signal = { name: "secondHand", points: -0.15 };
 const MOST_PASSAGES = 12;
@@ -58,7 +58,8 @@ export async function docsAtTip(
   call: Call,
 ): Promise<Witness[]> {
   const { repository, tip, place } = lineage;
-  const cues = [...edits.flatMap(citationCues), ...nameCues(lineage)];
+  const names = nameCues(lineage);
+  const cues = [...edits.flatMap(citationCues), ...names];
   const witnesses: Witness[] = [];
   if (cues.length === 0) return witnesses;
   for (const path of await docPaths(lineage)) {
@@ -67,7 +68,7 @@ export async function docsAtTip(
       ? await committedSource(repository, tip, path, "doc")
       : workingSource(workspace.root, path, "doc");
     if (!source || path === place.path) continue;
-    for (const { pattern, ...cue } of cues) {
+    for (const { pattern, ...cue } of RECORD.test(path) ? cues : names) {
       const entries = new Map<number, Extent>();
       for (const { index } of source.text.matchAll(pattern)) {
         const entry = entryAround(source.text, index);
@@ -93,7 +94,7 @@ function citationCues({ traced: { commit }, deed, ties, topic }: Edit): Cue[] {
 }
 
 const DEFINES =
-  /^[^=({]*?(?:\b(?:function|def|fn|func|class|struct|enum|interface|type|define)\s+(\w+)|(\w+)\s*(?::[^=]*)?=(?!=))/;
+  /^[^=({]*?(?:\b(?:function|def|fn|func|class|struct|enum|interface|type|define)\s+(\w+)|(?:^|^(?:export |pub )?(?:const|let|var|static|val) |(?=\b[A-Z][A-Z\d_]+\b))(\w+)\s*(?::[^=]*)?=(?!=))/;
 /** With the points for naming the code, this makes the passage about it. */
 const NAMES_DEFINITION: Signal = { name: "namesDefinition", points: 0.2 };
 

@@ -16,9 +16,16 @@ export type Footprint = {
 const TYPICAL_LINES_PER_FILE = 30;
 /** Lines this near were most likely written for the same reason, and count half. */
 const NEAR_LINES = 12;
+/** What a line counts that only echoes another: a removed line is most often the old form of an added one. */
+const ECHO = 0.15;
 const COMMENT_OR_PUNCTUATION = /^(?:\/[/*]|\*(?: |$)|# |[^\p{L}\p{N}]*$)/u;
 
-export function footprintOf({ after, size }: TracedStep, patches: readonly FilePatch[]): Footprint {
+/** `written` holds the words that an edit brought to the code. A line that gets them too is the same edit. */
+export function footprintOf(
+  { after, size }: TracedStep,
+  patches: readonly FilePatch[],
+  written: readonly string[],
+): Footprint {
   if (patches.length === 0) {
     return { otherLines: size.linesInFile + (size.files - 1) * TYPICAL_LINES_PER_FILE, ownHunk: "", otherHunks: "" };
   }
@@ -30,8 +37,8 @@ export function footprintOf({ after, size }: TracedStep, patches: readonly FileP
       const distance = path === after.path ? Math.max(after.startLine - newLine, newLine - after.endLine) : Infinity;
       const code = text.trim();
       const isCounted = distance > 0 && !near.has(code) && !far.has(code) && !COMMENT_OR_PUNCTUATION.test(code);
-      // A removed line is most often the old form of an added one.
-      if (isCounted) otherLines += (distance <= NEAR_LINES ? 0.5 : 1) * (sign === "-" ? 0.3 : 1);
+      const isSameEdit = written.length > 0 && written.every((word) => code.includes(word));
+      if (isCounted) otherLines += (distance <= NEAR_LINES ? 0.5 : 1) * (sign === "-" || isSameEdit ? ECHO : 1);
       (distance <= NEAR_LINES ? near : far).add(code);
     }
   }

@@ -3,10 +3,12 @@ import type { Call } from "../../evidence/call.js";
 import type { Signal } from "../../evidence/signals.js";
 import { type FilePatch, patchesOfCommits } from "../../git/patches.js";
 import { wordsOf } from "../../text/terms.js";
+import { roleOfPath } from "../../where/roles.js";
 import { mergesThatBrought } from "../lineage/merges.js";
 import type { Lineage, TracedStep } from "../lineage/types.js";
 import type { Witness } from "../rationale/judge.js";
-import { namesIn, type Topic } from "../rationale/topic.js";
+import { statesReason } from "../rationale/reason.js";
+import type { Topic } from "../rationale/topic.js";
 import { footprintOf } from "./footprint.js";
 import { topicAt } from "./surroundings.js";
 
@@ -21,21 +23,29 @@ export type Edit = {
   patches: FilePatch[];
 };
 
-const MOST_FILES_READ = 40;
-
 /** Newest first. Moves and reformats say nothing of why the code is there. */
 export async function editsAlong(lineage: Lineage, steps: readonly TracedStep[], call: Call): Promise<Edit[]> {
   const { repository, unit } = lineage;
   const speaking = steps.filter(
     ({ step }) => step.change === "introduced" || (step.change === "modified" && unit !== "file"),
   );
-  const readable = speaking.filter(({ size }) => size.files <= MOST_FILES_READ).map(({ commit }) => commit);
+  const readable = speaking.filter(isWorthReading).map(({ commit }) => commit);
   const patches = await call.attempt(() => patchesOfCommits(repository, readable, call.signal));
   return speaking.map((traced) => editOf(lineage, traced, patches?.get(traced.commit.id) ?? []));
 }
 
+const MOST_FILES_READ = { always: 40, forOneEditEverywhere: 150 };
+
+function isWorthReading({ size, before, commit }: TracedStep): boolean {
+  if (size.files <= MOST_FILES_READ.always) return true;
+  return (
+    before !== undefined && size.files <= MOST_FILES_READ.forOneEditEverywhere && statesReason(commit.message.text)
+  );
+}
+
 export function messageWitness({ traced, deed, ties, topic }: Edit): Witness {
-  return { source: traced.commit.message, role: deed, speaker: `the commit that ${deed}`, ties, topic };
+  const isOnTests = ["test", "docs", "example"].includes(roleOfPath(traced.after.path));
+  return { source: traced.commit.message, role: deed, speaker: `the commit that ${deed}`, ties, topic, isOnTests };
 }
 
 /** A merge speaks for a whole branch, of which this commit may be a small part. */
@@ -65,27 +75,44 @@ const NOUNS: Record<Lineage["unit"], string> = { line: "line", block: "block", r
 
 function editOf(lineage: Lineage, traced: TracedStep, patches: FilePatch[]): Edit {
   const { step, after, before } = traced;
-  const footprint = footprintOf(traced, patches);
-  const ties = [focusSignal(footprint.otherLines)];
   const written = wordsAdded(before?.text ?? "", after.text);
-  const standing = new Set(wordsOf(lineage.place.text));
-  if (lineage.unit !== "file" && written.length > 0) {
-    const lostShare = written.filter((word) => !standing.has(word)).length / written.length;
-    if (lostShare > 0.5) ties.push({ name: "sinceRewritten", points: -0.8 * lostShare });
-  }
-  if (before) {
-    const share = written.length / new Set(wordsOf(after.text)).size;
-    ties.push(share < SMALL_EDIT_SHARE ? { name: "smallEdit", points: -0.3 } : { name: "laterEdit", points: -0.1 });
-  }
-  const changed = before && [...written, ...wordsAdded(after.text, before.text)].join(" ");
-  const topic = topicAt(after, changed, footprint.ownHunk);
-  const own = new Set(namesIn(`${footprint.ownHunk} ${after.text}`));
-  const otherNames = new Set(namesIn(footprint.otherHunks).filter((name) => !own.has(name)));
-  return { traced, deed: `${step.change} the ${NOUNS[lineage.unit]}`, ties, topic: { ...topic, otherNames }, patches };
+  const { otherLines, ...hunks } = footprintOf(traced, patches, before ? written : []);
+  const words = before && [...written, ...wordsAdded(after.text, before.text)].join(" ");
+  const ties = [focusSignal(otherLines), ...(lineage.unit === "file" ? [] : editSignals(traced, written, lineage))];
+  return {
+    traced,
+    deed: `${step.change} the ${NOUNS[lineage.unit]}`,
+    ties,
+    topic: topicAt(after, { ...hunks, words }),
+    patches,
+  };
 }
 
 /** An edit of less than this share of the code's words explains itself, and hardly the code. */
 const SMALL_EDIT_SHARE = 0.25;
+/** Such a commit explains the shape of the code, and not why it is there. */
+const RESTRUCTURES =
+  /^(?:[\w./-]+: )?(?:refactor|style\b|clean ?up|tidy|renam|reformat|simplif|(?:move|extract|inline)[sd]?\b)/i;
+/** A block this short is one thought, wherever it is edited. */
+const SHORT_BLOCK_LINES = 6;
+
+/** How much of the code as it stands is this commit's doing. `written` holds the words that it brought. */
+function editSignals(traced: TracedStep, written: readonly string[], { place, unit }: Lineage): Signal[] {
+  const { before, after, changedLogic, changedHead } = traced;
+  const signals: Signal[] = [];
+  const standing = new Set(wordsOf(place.text));
+  const lostShare = written.filter((word) => !standing.has(word)).length / Math.max(1, written.length);
+  // The purpose of new code can outlive its wording; the purpose of an edit goes with the edit.
+  if (lostShare > 0.5) signals.push({ name: "sinceRewritten", points: (before ? -1.3 : -0.6) * lostShare });
+  if (RESTRUCTURES.test(traced.commit.subject)) signals.push({ name: "restructuring", points: -0.45 });
+  if (!before) return signals;
+  const isSmall = written.length < new Set(wordsOf(after.text)).size * SMALL_EDIT_SHARE;
+  const isDeepInside = unit === "block" && !changedHead && after.endLine - after.startLine >= SHORT_BLOCK_LINES;
+  if (!changedLogic) signals.push({ name: "sameLogic", points: -0.7 });
+  else if (isSmall && isDeepInside) signals.push({ name: "smallEditInside", points: -0.7 });
+  else signals.push(isSmall ? { name: "smallEdit", points: -0.25 } : { name: "laterEdit", points: -0.1 });
+  return signals;
+}
 
 /** A commit that changed nothing else is about this code. Each doubling of the rest makes that less sure. */
 const FOCUS = { most: 1.4, eachDoubling: 0.22, freeLines: 3, least: -0.2 };

@@ -2,25 +2,54 @@
 import { posix } from "node:path";
 import { Lines } from "../../text/lines.js";
 import type { Place } from "../lineage/types.js";
-import { type Topic, topicOf } from "../rationale/topic.js";
+import { namesIn, type Topic, topicOf } from "../rationale/topic.js";
 
 const NEARBY_LINES = 3;
 /** Of a long block, the head says what it is. */
 const TOPIC_LINES = 40;
 
-/** The words by which someone would speak of the code. `changed` narrows it to what one commit did. */
-export function topicAt(place: Place, changed?: string, writtenWith = ""): Topic {
+/** What one commit did: to this code, next to it, and elsewhere. */
+export type Change = { words?: string; ownHunk: string; otherHunks: string };
+
+/** The words by which someone would speak of the code, or of one change to it. */
+export function topicAt(place: Place, { words, ownHunk, otherHunks }: Change = { ownHunk: "", otherHunks: "" }): Topic {
   const lines = new Lines(place.fileText);
   const { startLine, endLine } = place;
   const code = lines.slice(startLine, Math.min(endLine, startLine + TOPIC_LINES));
   const nearby = [
     posix.parse(place.path).name,
     ...openersAbove(lines, startLine).map((line) => lines.slice(line)),
-    lines.slice(Math.max(1, startLine - NEARBY_LINES), Math.min(lines.count, startLine + NEARBY_LINES)),
-    code,
-    writtenWith,
-  ];
-  return topicOf(changed ?? code, nearby.join("\n"));
+    // A comment would only be found to match itself.
+    withoutComments(
+      lines.slice(Math.max(1, startLine - NEARBY_LINES), Math.min(lines.count, startLine + NEARBY_LINES)),
+    ),
+    withoutComments(code),
+    ownHunk,
+  ].join("\n");
+  const own = new Set(namesIn(`${nearby} ${code}`));
+  return {
+    ...topicOf(words ?? withoutComments(code), nearby),
+    otherNames: new Set(namesIn(otherHunks).filter((name) => !own.has(name))),
+    rarity: rarityIn(otherHunks || place.fileText),
+  };
+}
+
+function withoutComments(code: string): string {
+  return code.replace(/(?:^[ \t]*\* |(?:^|\s)(?:\/[/*]|#+ )).*/gm, "");
+}
+
+/** A term that the other code holds this often counts half. */
+const COMMON_COUNT = 12;
+
+/** A stem is nearly always the start of its word, so counting it as a substring spares stemming the whole text. */
+function rarityIn(text: string): (term: string) => number {
+  const lowerCase = text.toLowerCase();
+  const known = new Map<string, number>();
+  return (term) => {
+    const rarity = known.get(term) ?? COMMON_COUNT / (COMMON_COUNT + lowerCase.split(term).length - 1);
+    known.set(term, rarity);
+    return rarity;
+  };
 }
 
 /** The lines that open the blocks around a line, innermost first. */

@@ -3,7 +3,13 @@
  * The lesser ones are the halves of a reason: "crash" names a harm, and "crash when the list is empty" explains a line.
  * Patterns see lower-case text in which code is `CODE`, a link or issue number is `REF`, and "n't" is " not".
  */
-export type Construction = { name: string; points: number; pattern: RegExp };
+export type Construction = {
+  name: string;
+  points: number;
+  pattern: RegExp;
+  /** It counts only beside one of these: "when" is in any description, and explains only next to a harm. */
+  completes?: readonly string[];
+};
 
 /** Alternatives are separated by commas. */
 const anyOf = (list: string) =>
@@ -42,7 +48,7 @@ const TAKES_INFINITIVE = anyOf(`how, whether, what, which, able, unable, seems?,
 const EFFECT = anyOf(`avoids?, prevents?, ensures?, guarantees?, protects?, allows?, permits?, lets?, enables?, helps?,
   reduces?, saves?, improves?, speeds?, simplifies, eliminates?, preserves?, keeps?, makes?, means?, meant, causes?,
   caused, leads? to, led to, results? in, resulted in, breaks?, broke, matches, mirrors, gives?, stops?, solves?,
-  works around, mitigates?, matters, happens, happened, occurs, brings?, forces?, leaves, left, made, allowed, prevented`);
+  works around, mitigates?, matters, happened, brings?, made, allowed, prevented`);
 const QUALITY =
   anyOf(`(?:backwards?[- ]|forwards?[- ])?compat\\w*, performance, perf, speed, efficiency, safety, security,
   consistency, portability, readability, clarity, simplicity, correctness, stability, robustness, convenience, parity,
@@ -56,7 +62,7 @@ const FAULT = anyOf(`crash\\w*, segfaults?, segmentation fault, panic(?:s|ked|ki
 const WRONG =
   anyOf(`wrong(?:ly)?, incorrect(?:ly)?, erroneous(?:ly)?, mistaken(?:ly)?, accidental(?:ly)?, inadvertently,
   unexpected(?:ly)?, unintended, unintentional(?:ly)?, unwanted, spurious(?:ly)?, silently, improper(?:ly)?, broken, broke,
-  breaks, breaking(?! change), buggy, bogus, stale, misleading, confus\\w+, surpris\\w+, ambiguous, inconsisten\\w+,
+  breaks, buggy, bogus, illegal, redundant, unnecessary, unclear, stale, misleading, confus\\w+, surpris\\w+, ambiguous, inconsisten\\w+,
   unsafe, insecure, dangerous, unreliable, fragile, brittle, error[- ]prone, problematic, harmful, annoying, noisy, ugly,
   slow(?:er|s|ly|down)?, expensive, costly, wast\\w+, inefficient, overhead, too \\w+, lost, los(?:es?|ing), complain\\w*,
   fail(?:s|ed|ing), incompatible, impossible, hard(?:er)? to, difficult, twice, prematurely, invalidates?, bad(?:ly)?`);
@@ -72,13 +78,23 @@ const AUTHORITY = anyOf(
   "rfc ?\\d*, spec, specs, specification, standard, pep ?\\d+, posix, whatwg, w3c, docs, documentation, protocol, convention",
 );
 
+const NECESSARY = anyOf(
+  "needed, required, necessary, mandatory, essential, important, useful, handy, helpful, crucial, critical",
+);
+const CAPABILITY =
+  anyOf(`support, have, exist, allow, provide, handle, accept, understand, implement, know, like, expose,
+  guarantee, define, recogni[sz]e, honou?r, respect, permit, let, offer, ship, report, always`);
+/** "If it cannot be read, skip it" describes a branch, and states no fact about the world. */
+const NOT_A_CONDITION = `(?<!\\b(?:if|when|unless|whether)${gap(6)} )`;
+const HARMS = ["fault", "wrong", "trouble"];
+
 export const CONSTRUCTIONS: readonly Construction[] = [
   {
     name: "cause",
-    points: 1.2,
+    points: 1.3,
     pattern: words(
       "because(?! of REF)|b/c|(?:due|owing) to(?! REF)|caused by(?! REF)|given that|now that|seeing as|in light of",
-      `since(?! (?:v?\\d|version|REF|then|the (?:last|beginning|start)))(?: [^\\s,;]+){2}`,
+      "since (?!v?\\d|version|REF|then|the (?:last|beginning|start))\\w+",
       `(?<!(?:such|same|well|long|soon|far|much) )as (?:${PRONOUN}${gap(2)} ${FINITE}|(?:it|we|they|this|that) \\w+|otherwise)`,
       `(?<=^|[,(] ?)as${gap(4)} ${FINITE}`,
       `(?:the|one|main|only|another) (?:reason|rationale|motivation|problem|trouble|cause|downside|catch)${gap(5)} (?:is|was|being)`,
@@ -90,19 +106,19 @@ export const CONSTRUCTIONS: readonly Construction[] = [
     points: 1,
     pattern: words(
       "therefore|hence|thus|thereby|consequently|as a (?:result|consequence)",
-      `(?<=[,;–—-] |\\) |and )so(?! (?:far|on|forth|much|many|that))(?= \\S+ \\S)`,
-      `(?<!(?:do|doing|if|not|or) )so (?:${PRONOUN}(?<!that)|let|just|do not|\\S+${gap(2)} ${FINITE})`,
+      "(?<=[,;–—-] |\\) |and )so(?! (?:far|on|forth|much|many|that))(?= \\S+ \\S)",
+      `(?<!(?:do|doing|if|not|or) )so (?:${PRONOUN}(?<!that)|let|just|do not|(?!that )\\S+${gap(2)} ${FINITE})`,
     ),
   },
   {
     name: "purpose",
-    points: 1.1,
+    points: 1.2,
     pattern: words(
-      "so that|so as (?:not )?to|in order (?:not )?(?:to|for)|for the (?:sake|benefit|purposes?) of|(?:that|this) way",
+      "so that|so as (?:not )?to|in order (?:not )?(?:to|for)|for the (?:sake|benefit|purposes?) of|(?<!in )(?:that|this) way(?=,? \\w)",
       `(?<!${TAKES_INFINITIVE} )to(?: \\w+ly| better| help)? ${AIM}(?= \\S)(?! REF)`,
-      `for (?:(?:better|more|improved|extra|maximum|easier|faster) \\w+|${QUALITY}(?! (?:test|bench)))`,
-      `(?:needed|required|necessary|essential|important|useful|handy|helpful|crucial|critical) (?:for|by|to|when|if|in|on|so|as|here)(?! REF)`,
-      `(?:goal|idea|aim|intent|intention|point|purpose)${gap(4)} (?:is|was)|in (?:preparation|anticipation) (?:for|of)`,
+      `for (?:(?:better|improved|maximum|easier|faster) \\w+|(?:more |extra )?${QUALITY}(?! (?:test|bench)))`,
+      `(?<!(?:if|when|as|where|optionally) )${NECESSARY} (?:for|by|to|when|if|in|on|so|as|here)(?! REF)`,
+      `(?:goal|idea|aim|intent|intention|purpose)${gap(4)} (?:is|was)|in (?:preparation|anticipation) (?:for|of)`,
     ),
   },
   {
@@ -116,25 +132,78 @@ export const CONSTRUCTIONS: readonly Construction[] = [
   },
   {
     name: "counterfactual",
-    points: 1.1,
+    points: 1.2,
     pattern: words(
       `otherwise,?${gap(6)} (?:${MODAL}|cannot|${FAULT}|${WRONG}|gets?|ends? up)|${MODAL} otherwise|or else|lest`,
-      `(?:${FAULT}|${WRONG}|${TROUBLE}|not)${gap(5)} otherwise(?=\\W*$)`,
-      `without (?:this|it|that|these|them|which)|if we (?:do|did|were) not|or (?:it|we|they) (?:will|would)`,
+      `(?:${FAULT}|${WRONG}|${TROUBLE}|not)${gap(5)} otherwise(?=\\W*$)|^otherwise.* (?:${FAULT}|${WRONG}|${TROUBLE})`,
+      "without (?:this|it|that|these|them|which)|if we (?:did|were) not|or (?:it|we|they) (?:will|would)",
       `would(?: \\w+)? (?:${FAULT}|${WRONG}|${TROUBLE}|not|never|still|always|have to|need|require)`,
+    ),
+  },
+  {
+    name: "authority",
+    points: 1,
+    pattern: words(
+      `(?:per|according to|comes from|(?:required|mandated|defined|specified|recommended|allowed) (?:by|in)|conforms? (?:to|with)|violat\\w+)${gap(3)} ${AUTHORITY}`,
+      `${AUTHORITY}${gap(4)} (?:says?|states?|requires?|mandates?|allows?|forbids?|recommends?|specifies|defines|permits?|does not|disallows?)`,
     ),
   },
   {
     name: "workaround",
     points: 0.8,
-    pattern: words("work(?:s|ed|ing)?[- ]?arounds?|hack (?:for|to|around)|kludge|quirks?|(?:a|known) bug in"),
+    pattern: words("work(?:s|ed|ing)?[- ]?around|hack (?:for|to|around)|kludge|quirks?|(?:a|known) bug in"),
+  },
+  { name: "fault", points: 0.7, pattern: words(FAULT) },
+  {
+    name: "wrong",
+    points: 0.55,
+    pattern: words(
+      WRONG,
+      "not(?: \\w+){0,2} (?:work(?:ing)?|compile|build|correct(?:ly)?|proper(?:ly)?|right|enough|sufficient|safe|thread-?safe|reliabl[ey])",
+    ),
+  },
+  { name: "trouble", points: 0.25, pattern: words(TROUBLE) },
+  {
+    name: "needless",
+    points: 0.7,
+    pattern: words(
+      "no need|(?:not|no longer|never)(?: \\w+)? (?:need(?:ed)?|necessary|used|useful|relevant)|no longer required",
+      `${FINITE}(?: \\w+)? (?:unnecessary|unneeded|unused|redundant|useless|pointless|superfluous|obsolete|deprecated|overkill)`,
+      "unnecessarily|needlessly|any ?more",
+    ),
+  },
+  {
+    name: "benefit",
+    points: 0.7,
+    pattern: words(
+      "faster|quicker|cheaper|safer|simpler|easier|cleaner|clearer|nicer|speed(?:s|ed)?[- ]?ups?",
+      "(?:more|less) (?:\\w+(?:ent|ant|ble|ate|ive|ust|ful|ic|al|ly)|memory|code|work|secure)|consistent with|in line with|compatible with",
+      `(?:improv|reduc|sav)(?:es?|ed|ing)${gap(2)} (?:${QUALITY}|memory|allocations?|time|size|latency|usage)`,
+    ),
   },
   {
     name: "intent",
-    points: 0.6,
+    points: 0.7,
     pattern: words(
-      "intentional(?:ly)?|deliberate(?:ly)?|on purpose|by design|(?:we|i|you|users?|people)(?: \\w+){0,2} (?:wants?|prefer|care|rely|expect)",
+      "intentional(?:ly)?|deliberate(?:ly)?|on purpose|by design|(?:we|i|users?|people)(?: \\w+){0,2} (?:wants?|prefer|care|rely|expect)",
       "in case(?! of)|better (?:to|than)|makes? (?:more |no |little )?sense|no (?:point|reason|way)|not worth|supposed to|meant to",
+    ),
+  },
+  {
+    name: "before",
+    points: 0.7,
+    pattern: words(
+      "previously|formerly|originally|historically|until now|so far|(?:before|prior to) (?:this|that|the (?:change|fix|patch))|^before(?=,)",
+      "(?<!(?:is|are|be|was|were|been|being) )(?<=\\w )used to|currently|at the moment|right now|the (?:old|previous|original) (?:code|\\w+(?:ion|ou?r|ch|ic))",
+      `${NOT_A_CONDITION}(?:(?:was|were)(?: \\w+ly| only| always| still)? \\w+ing|(?:was|were|did|could) (?:not|never)|would)`,
+    ),
+  },
+  {
+    name: "limit",
+    points: 0.55,
+    pattern: words(
+      `${NOT_A_CONDITION}(?:cannot|can not|unable to|lacks?|unsupported|unavailable|(?<=\\w )(?:does|do|will|may|might) not(?: \\w+ly)? ${CAPABILITY})`,
+      `${NOT_A_CONDITION}(?:only (?:works?|supports?|accepts?|available|exists?|allows?|valid)|not (?:supported|available|allowed|guaranteed|possible|always|valid))`,
     ),
   },
   {
@@ -145,82 +214,46 @@ export const CONSTRUCTIONS: readonly Construction[] = [
       "avoid(?:s|ed|ing)?|prevent(?:s|ed|ing)?|(?:guard|protect|defend)s? against|mitigates?|causes?|leads to|results in",
     ),
   },
-  { name: "fault", points: 0.7, pattern: words(FAULT) },
   {
-    name: "wrong",
-    points: 0.55,
-    pattern: words(
-      WRONG,
-      `not(?: \\w+){0,2} (?:work(?:ing)?|compile|build|correct(?:ly)?|proper(?:ly)?|right|enough|sufficient|safe|thread-?safe|reliabl[ey])`,
-    ),
-  },
-  { name: "trouble", points: 0.25, pattern: words(TROUBLE) },
-  {
-    name: "before",
-    points: 0.55,
-    pattern: words(
-      "previously|formerly|originally|historically|until now|so far|(?:before|prior to) (?:this|that|the (?:change|fix|patch))|^before(?=,)",
-      "(?<!(?:is|are|be|was|were|been|being|,) )(?<=\\w )used to|currently|at the moment|right now|the (?:old|previous|current|existing|original) \\w+",
-      "(?:was|were)(?: \\w+ly| not| never| only| always| still| being| already)? \\w+(?:ing|ed)|(?:was|were|did|could) (?:not|never)|would",
-    ),
-  },
-  {
-    name: "limit",
-    points: 0.55,
-    pattern: words(
-      "cannot|can not|unable to|(?<=\\w )(?:does|do|will|may|might|is|are|has|have) (?:not|no|never)|lacks?|unsupported|unavailable",
-      "only (?:works?|supports?|accepts?|available|exists?|allows?|valid)|not (?:supported|available|allowed|guaranteed|possible|always)",
-    ),
+    name: "repair",
+    points: 0.3,
+    completes: ["fault"],
+    pattern: words("fix(?:e[sd]|ing)?|resolve[sd]?|plug|close|address(?:e[sd])?"),
   },
   {
     name: "obligation",
     points: 0.45,
-    pattern: words(
-      "must|ha(?:ve|s|d) to|needs?|needed|requires?|required|expects|assumes|rel(?:y|ies|ied) on|depends? on|should",
-    ),
+    completes: [...HARMS, "limit", "before", "intent", "aim", "platform", "authority"],
+    pattern: words("must|ha(?:ve|s|d) to|needs?|requires?|expects|assumes|rel(?:y|ies|ied) on|depends? on|should"),
   },
   {
-    name: "needless",
-    points: 0.7,
-    pattern: words(
-      "no need|(?:not|no longer|never)(?: \\w+)? (?:need(?:ed)?|necessary|required|used|useful|relevant)|unnecessar\\w+|unneeded|needless\\w*",
-      "redundant|useless|pointless|superfluous|obsolete|deprecated|overkill|any ?more|anyways?",
-    ),
+    name: "platform",
+    points: 0.45,
+    completes: [...HARMS, "limit", "before", "aim", "workaround", "obligation", "needless", "benefit"],
+    pattern: words(PLATFORM),
   },
   {
-    name: "benefit",
-    points: 0.6,
-    pattern: words(
-      "faster|quicker|cheaper|safer|simpler|easier|cleaner|clearer|nicer|smaller|speed(?:s|ed)?[- ]?ups?|fewer",
-      "(?:more|less) (?:\\w+(?:ent|ant|ble|ate|ive|ust|ful|ic|al|ly)|memory|code|work|secure)|consistent with|in line with|compatible with",
-      `(?:improv|reduc|sav)(?:es?|ed|ing)${gap(2)} (?:${QUALITY}|memory|allocations?|time|size|latency|usage)`,
-    ),
+    name: "measurement",
+    points: 0.4,
+    completes: ["benefit", "wrong"],
+    pattern: words("\\d[\\d.]* ?(?:%|x|×|times|ms|ns|µs|[kmg]i?b)"),
   },
-  { name: "measurement", points: 0.4, pattern: words("\\d[\\d.]* ?(?:%|x|×|times|ms|ns|µs|[kmg]i?b)") },
-  {
-    name: "authority",
-    points: 1,
-    pattern: words(
-      `(?:per|according to|(?:required|mandated|defined|specified|recommended|allowed) (?:by|in)|conforms? (?:to|with)|violat\\w+)${gap(3)} ${AUTHORITY}`,
-      `${AUTHORITY}${gap(4)} (?:says?|states?|requires?|mandates?|allows?|forbids?|recommends?|specifies|defines|permits?|does not|disallows?)`,
-    ),
-  },
-  { name: "platform", points: 0.45, pattern: words(PLATFORM) },
   {
     name: "possibility",
     points: 0.3,
-    pattern: words(
-      "may|might|could|sometimes|possible (?:for|that|to)|can (?:be|happen|occur|still|have|contain)|in (?:some|rare|certain) \\w+",
-    ),
+    completes: HARMS,
+    pattern: words("may|might|could|can|sometimes|possibl[ey]|potential(?:ly)?|in (?:some|rare|certain) \\w+"),
   },
   {
     name: "circumstance",
     points: 0.3,
-    pattern: words("(?:when(?:ever)?|if|while|after|during|unless|where|until|on|with)(?= \\S+ \\S)"),
+    completes: [...HARMS, "workaround"],
+    pattern: words("(?:when(?:ever)?|if|while|after|during|unless|where|until|on|with|for)(?= \\S+ \\S)"),
   },
   {
     name: "contrast",
-    points: 0.25,
+    points: 0.2,
+    completes: ["fault", "wrong", "before", "limit", "intent", "benefit"],
     pattern: words("but|however|although|though|whereas|unfortunately|instead|rather than|even (?:if|when)|unlike"),
   },
 ];

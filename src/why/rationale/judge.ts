@@ -26,6 +26,8 @@ export type Witness = {
   leaning?: readonly Signal[];
   /** In place of the common topic: the code as it stood when this was written. */
   topic?: Topic;
+  /** The code is itself a test or a doc, so a remark on those is no aside. */
+  isOnTests?: boolean;
 };
 
 export type Judged = Passage & {
@@ -51,8 +53,9 @@ export function judge(witness: Witness, topic: Topic): Judged[] {
       const reason = [...sentenceSignals(sentence, paragraph), ...setting];
       const { start, end } = excerptAround(sentence, paragraph, paragraphs, source.text);
       const quote = source.quote(start, end);
-      const about = [...ties, ...topicSignals(quote.text, context, witness.topic ?? topic)];
-      const points = { reasonPoints: scoreOf(reason), aboutPoints: scoreOf(about) };
+      const words = topicSignals(quote.text, context, witness.topic ?? topic);
+      const about = [...ties, ...words, ...asideSignals(sentence, paragraph, paragraphs, witness)];
+      const points = { reasonPoints: rounded(scoreOf(reason)), aboutPoints: rounded(scoreOf(about)) };
       return { quote, role, speaker, signals: [...reason, ...about], sort: sortOf(quote.text), ...points };
     });
   });
@@ -74,7 +77,7 @@ export function bestFirst(a: Judged, b: Judged): number {
 }
 
 /** Past this, more signs of a reason only mean a longer sentence. */
-const CLEAREST_REASON_POINTS = 2;
+const CLEAREST_REASON_POINTS = 1.6;
 
 /** Being about the right thing counts for more than being well argued. */
 function merit({ reasonPoints, aboutPoints }: Judged): number {
@@ -105,6 +108,30 @@ function oneOfSeveral(paragraph: Paragraph, parts: number, { ties, source }: Wit
   const isListed = paragraph.part > 0 && parts > 1 && source.address.kind !== "comment";
   const doubt = Math.max(0, scoreOf(ties)) * (parts > 3 ? 0.4 : 0.2);
   return isListed && doubt > 0 ? [{ name: "oneOfSeveral", points: -doubt }] : [];
+}
+
+const ASIDE =
+  /^\W*(?:also|additionally|in addition|note|nb|btw|by the way|while (?:here|at it|there)|incidentally|although|finally|(?:this|it|i|we)(?: \w+)? also)\b/i;
+const ON_TESTS =
+  /\b(?:test ?cases?|(?:add|updat|fix|includ|writ|wrot)\w* (?:\w+ ){0,3}(?:tests?|specs?|docs|documentation|benchmarks?))\b/i;
+
+/** A message gives its main reason first. Further down come the details and the other things that were done. */
+function asideSignals(sentence: Sentence, paragraph: Paragraph, all: readonly Paragraph[], witness: Witness): Signal[] {
+  const { kind } = witness.source.address;
+  if (kind === "comment" || kind === "doc") return [];
+  const depth = all.filter(
+    (each) => each.kind === "prose" && each.part === paragraph.part && each.end < paragraph.start,
+  ).length;
+  return [
+    depth > 0 && { name: "furtherDown", points: -Math.min(0.36, 0.12 * depth) },
+    [sentence, paragraph.sentences[0]].some((each) => ASIDE.test(each?.text ?? "")) && { name: "aside", points: -0.4 },
+    !witness.isOnTests && ON_TESTS.test(sentence.text) && { name: "onTestsOrDocs", points: -0.7 },
+  ].filter((signal) => signal !== false);
+}
+
+/** Sums of tenths must not miss a threshold by a rounding error. */
+function rounded(points: number): number {
+  return Math.round(points * 100) / 100;
 }
 
 /** Of a long part, only this many paragraphs either side are on the same matter. */

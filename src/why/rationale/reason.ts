@@ -8,16 +8,16 @@ export const REASON_POINTS = 1;
 /** The signs of a reason in one sentence or a few. */
 export function reasonSignals(text: string): Signal[] {
   const plain = plainly(text);
-  const signals: Signal[] = CONSTRUCTIONS.filter(({ pattern }) => pattern.test(plain)).map(({ name, points }) => ({
-    name,
-    points,
-  }));
+  const found = CONSTRUCTIONS.filter(({ pattern }) => pattern.test(plain));
+  const signals: Signal[] = found
+    .filter(({ completes }) => !completes || found.some(({ name }) => completes.includes(name)))
+    .map(({ name, points }) => ({ name, points }));
   if (signals.length === 0) return signals;
   // A question or a wish is not a statement about the code as it stands.
-  if (/\?\W*$/.test(plain)) signals.push({ name: "question", points: -1 });
+  if (/\?\W*$/.test(plain)) signals.push({ name: "question", points: -scoreOf(signals) });
   if (/^\W*(?:todo|fixme)\b/.test(plain)) signals.push({ name: "wish", points: -0.5 });
   if (plain.split(" ").filter((word) => /[a-z]|CODE/.test(word)).length < FEWEST_WORDS) {
-    signals.push({ name: "tooShort", points: -0.6 });
+    signals.push({ name: "tooShort", points: -0.3 });
   }
   return signals;
 }
@@ -31,7 +31,7 @@ export function sortOf(text: string): Sort {
   return SORTS.find(([, pattern]) => pattern.test(plain))?.[0] ?? "other";
 }
 
-const FEWEST_WORDS = 4;
+const FEWEST_WORDS = 3;
 /** Past this a "sentence" is a log or a table, and patterns would take long over it. */
 const LONGEST_JUDGED_CHARS = 1200;
 
@@ -40,6 +40,7 @@ function plainly(text: string): string {
   return text
     .slice(0, LONGEST_JUDGED_CHARS)
     .replace(/^(?:\w+(?:\([^)]*\))!?|fix|feat|chore|perf|refactor|docs|test): /, "")
+    .replace(/^(Revert|Reapply) ".*"/, "$1")
     .replace(/https?:\/\/\S+|#\d+\b/g, "\0")
     .replace(/\b[A-Z]\w+(?:Error|Exception)\b/g, "exception")
     .replace(/`[^`]*`|\b\w+_\w+\b/g, "\x01")

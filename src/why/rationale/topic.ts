@@ -6,20 +6,25 @@ import { keyTermsOf, partsOf, stemOf, wordsOf } from "../../text/terms.js";
 export const ABOUT_POINTS = 1;
 
 export type Topic = {
-  /** Identifiers that no one would write as plain English, in lower case. */
+  /** Its words, whole and in lower case: a passage names one by writing it as code. */
   names: ReadonlySet<string>;
   terms: ReadonlySet<string>;
   /** Of what surrounds it, and not among `terms`. */
   nearbyTerms: ReadonlySet<string>;
+  nearbyNames: ReadonlySet<string>;
   /** Identifiers that only the other changes of the same commit hold. */
   otherNames?: ReadonlySet<string>;
+  /** From 0 to 1: how well a term tells this code from the code around it. Default 1. */
+  rarity?: (term: string) => number;
 };
 
 /** `text` is the code itself, or a question. `nearby` is what surrounds it: its block, its definition's name. */
 export function topicOf(text: string, nearby = ""): Topic {
   const terms = new Set(subjectTermsOf(text));
+  const names = new Set(wordsOf(text.toLowerCase()));
   return {
-    names: new Set(namesIn(text)),
+    names,
+    nearbyNames: new Set(namesIn(nearby).filter((name) => !names.has(name))),
     terms,
     nearbyTerms: new Set(subjectTermsOf(nearby).filter((term) => !terms.has(term))),
   };
@@ -28,25 +33,32 @@ export function topicOf(text: string, nearby = ""): Topic {
 const POINTS = {
   namesCode: { each: 0.5, most: 0.75 },
   sharedWords: { each: 0.2, most: 0.6 },
+  namesNearby: { each: 0.2, most: 0.2 },
   nearbyWords: { each: 0.08, most: 0.3 },
   /** The subject is often in one sentence and its reason in the next. */
   namedInContext: { each: 0.3, most: 0.3 },
   wordsInContext: { each: 0.1, most: 0.3 },
 };
 
+const NAMES_OTHER_CODE: Signal = { name: "namesOtherCode", points: -0.25 };
+
 /** `context` is the rest of what the writer said on the same matter: the paragraph, the bullet, the title. */
 export function topicSignals(passage: string, context: string, topic: Topic): Signal[] {
   const [names, terms] = [namesIn(passage), subjectTermsOf(passage)];
+  const weigh = (matches: string[]) => matches.reduce((sum, term) => sum + (topic.rarity?.(term) ?? 1), 0);
   const counts: Record<keyof typeof POINTS, number> = {
-    namesCode: names.filter((name) => topic.names.has(name)).length,
-    sharedWords: terms.filter((term) => topic.terms.has(term)).length,
-    nearbyWords: subjectTermsOf(`${passage} ${context}`).filter((term) => topic.nearbyTerms.has(term)).length,
-    namedInContext: namesIn(context).filter((name) => topic.names.has(name) && !names.includes(name)).length,
-    wordsInContext: subjectTermsOf(context).filter((term) => topic.terms.has(term) && !terms.includes(term)).length,
+    namesCode: weigh(names.filter((name) => topic.names.has(name))),
+    sharedWords: weigh(terms.filter((term) => topic.terms.has(term))),
+    namesNearby: weigh(names.filter((name) => topic.nearbyNames.has(name))),
+    nearbyWords: weigh(subjectTermsOf(`${passage} ${context}`).filter((term) => topic.nearbyTerms.has(term))),
+    namedInContext: weigh(namesIn(context).filter((name) => topic.names.has(name) && !names.includes(name))),
+    wordsInContext: weigh(subjectTermsOf(context).filter((term) => topic.terms.has(term) && !terms.includes(term))),
   };
-  return Object.entries(POINTS)
+  const signals = Object.entries(POINTS)
     .map(([name, { each, most }]) => ({ name, points: Math.min(most, each * counts[name as keyof typeof POINTS]) }))
     .filter(({ points }) => points > 0);
+  const isElsewhere = counts.namesCode + counts.namesNearby === 0 && names.some((name) => topic.otherNames?.has(name));
+  return isElsewhere ? [...signals, NAMES_OTHER_CODE] : signals;
 }
 
 /** Distinct, and without the words that any code or any commit could hold. */
@@ -54,10 +66,11 @@ export function subjectTermsOf(text: string): string[] {
   return keyTermsOf(text).filter((term) => term.length > 1 && !EMPTY_TERMS.has(term));
 }
 
-/** The compound identifiers of a text. */
+/** What no one would write as plain English: compound identifiers, and words in backticks or before a bracket. */
 export function namesIn(text: string): string[] {
-  const names = wordsOf(text).filter((word) => word.length > 3 && partsOf(word).length > 1);
-  return [...new Set(names.map((name) => name.toLowerCase()))];
+  const asCode = new Set(wordsOf(text.match(/`[^`\n]{1,80}`|\b\w{1,80}\(/g)?.join(" ") ?? ""));
+  const names = wordsOf(text).filter((word) => word.length > 3 && (asCode.has(word) || partsOf(word).length > 1));
+  return [...new Set(names.map((name) => name.toLowerCase()))].filter((name) => !EMPTY_TERMS.has(stemOf(name)));
 }
 
 const EMPTY_TERMS: ReadonlySet<string> = new Set(
