@@ -10,6 +10,7 @@ import { workingSource } from "../../workspace/disk.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Lineage, Place } from "../lineage/types.js";
 import type { Witness } from "../rationale/judge.js";
+import type { Extent } from "../rationale/passages.js";
 import type { Edit } from "./messages.js";
 import { indentOf, openersAbove, topicAt } from "./surroundings.js";
 
@@ -51,13 +52,22 @@ export function commentWitnesses(source: Source, place: Place, isWholeFile: bool
   return comments.flatMap((comment) => {
     const position = isWholeFile
       ? headPosition(comment)
-      : (positionOf(comment, place, lines, comments) ?? positionByName(comment, source.text, ownNames));
+      : (positionOf(comment, place, lines, comments) ?? positionByName(comment, place, source.text, ownNames));
     if (!position) return [];
     const { role, points } = POSITIONS[position];
     const leaning = [
       !comment.isDoc ? REMARK : isWholeFile || isOnPrivate(comment, lines, place.path) ? INTERNAL_DOC : API_DOC,
     ];
-    return [{ source, within: comment, role, speaker: `the ${role}`, ties: [{ name: position, points }], leaning }];
+    return [
+      {
+        source,
+        within: position === "commentBeside" ? stretchAround(place, comment, lines) : comment,
+        role,
+        speaker: `the ${role}`,
+        ties: [{ name: position, points }],
+        leaning,
+      },
+    ];
   });
 }
 
@@ -65,11 +75,11 @@ const POSITIONS = {
   commentBeside: { role: "comment on the line", points: 1.3 },
   commentAbove: { role: "comment above it", points: 1.2 },
   commentOpening: { role: "comment that opens the block", points: 1.1 },
-  commentOnOpener: { role: "comment above its block", points: 1 },
+  commentOnOpener: { role: "comment above its block", points: 0.9 },
   commentOnBranch: { role: "comment above its block", points: 0.7 },
   commentOnGroup: { role: "comment a few lines above", points: 0.6 },
   commentNaming: { role: "comment that names it", points: 0.5 },
-  commentInside: { role: "comment inside it", points: 0.3 },
+  commentInside: { role: "comment inside it", points: 0.6 },
   commentAtHead: { role: "comment at the head of the file", points: 1 },
 };
 type Position = keyof typeof POSITIONS;
@@ -79,11 +89,13 @@ const SINCE_REMOVED: Signal = { name: "sinceRemoved", points: -0.15 };
 const NOT_KEPT: Signal = { name: "notKept", points: -0.3 };
 /** API documentation says what callers get, in the same words as a reason: "…so that you can". */
 const API_DOC: Signal = { name: "apiDoc", points: -1.3 };
-const INTERNAL_DOC: Signal = { name: "internalDoc", points: -0.4 };
+const INTERNAL_DOC: Signal = { name: "internalDoc", points: -0.6 };
 const REMARK: Signal = { name: "remark", points: 0.25 };
 const HEAD_LINES = 30;
 /** A comment speaks for this many lines below it, unless a blank line or another comment comes first. */
 const REACH_LINES = 4;
+/** Inside a longer block, a comment speaks of its own few lines. */
+const SHORT_BLOCK_LINES = 10;
 const DECORATOR = /^\s*(?:@\w|#\[)/;
 
 function headPosition({ startLine }: Comment): Position | undefined {
@@ -94,7 +106,12 @@ function positionOf(comment: Comment, place: Place, lines: Lines, all: readonly 
   const { startLine, endLine } = place;
   if (comment.startLine > endLine || comment.endLine < startLine - 1 - REACH_LINES) return undefined;
   if (comment.startLine <= startLine && comment.endLine >= startLine) return "commentBeside";
-  if (comment.startLine > startLine) return comment.startLine === startLine + 1 ? "commentOpening" : "commentInside";
+  if (comment.startLine > startLine)
+    return comment.startLine === startLine + 1
+      ? "commentOpening"
+      : endLine - startLine < SHORT_BLOCK_LINES
+        ? "commentInside"
+        : undefined;
   if (!standsAlone(comment, lines)) return undefined;
   const between = Array.from({ length: startLine - comment.endLine - 1 }, (_, i) =>
     lines.slice(comment.endLine + 1 + i),
@@ -112,6 +129,15 @@ function positionOf(comment: Comment, place: Place, lines: Lines, all: readonly 
   return indentOf(lines.slice(comment.startLine)) <= indentOf(lines.slice(startLine)) ? "commentOnGroup" : undefined;
 }
 
+/** Where the traced line is itself part of a long comment, only the paragraph that holds it speaks. */
+function stretchAround({ startLine, endLine }: Place, comment: Comment, lines: Lines): Extent {
+  const hasWords = (line: number) => /\p{L}/u.test(lines.slice(line));
+  let [first, last] = [startLine, Math.min(endLine, comment.endLine)];
+  while (first > comment.startLine && hasWords(first - 1)) first--;
+  while (last < comment.endLine && hasWords(last + 1)) last++;
+  return { start: Math.max(comment.start, lines.startOf(first)), end: Math.min(comment.end, lines.endOf(last)) };
+}
+
 const MOST_NAMES = 20;
 
 /** A comment anywhere in the file that has a name which only this code has must mean this code. */
@@ -124,8 +150,10 @@ function namesOnlyAt({ text, startLine, endLine }: Place, lines: Lines, comments
   return [...names].slice(0, MOST_NAMES).filter((name) => everywhere.split(name).length === text.split(name).length);
 }
 
-function positionByName({ isDoc, start, end }: Comment, text: string, names: readonly string[]): Position | undefined {
-  return !isDoc && names.some((name) => text.slice(start, end).includes(name)) ? "commentNaming" : undefined;
+function positionByName(comment: Comment, place: Place, text: string, names: readonly string[]): Position | undefined {
+  const isInside = comment.startLine >= place.startLine && comment.startLine <= place.endLine;
+  if (comment.isDoc || isInside) return undefined;
+  return names.some((name) => text.slice(comment.start, comment.end).includes(name)) ? "commentNaming" : undefined;
 }
 
 const PRIVATE = /^\s*(?:private |static (?!.*\bpublic)|def _[a-z]|func (?:\(.*?\) )?[a-z])/;

@@ -23,6 +23,8 @@ const PROSE_FILE = /\.(?:mdx?|markdown|rst|txt|adoc)$|(?:^|\/)(?:CHANGES|CHANGEL
 const MANUAL: Signal = { name: "manual", points: -1.6 };
 /** The commit's own message is nearer to the code than the note that came with it. */
 const SECOND_HAND: Signal = { name: "secondHand", points: -0.15 };
+/** The page that comes with a feature tells how to use all of it. */
+const WRITTEN_FOR_USERS: Signal = { name: "writtenForUsers", points: -0.9 };
 const MOST_PASSAGES = 12;
 
 /** The prose that the same commits added. */
@@ -40,7 +42,7 @@ export async function docsWrittenWith({ repository, place }: Lineage, edits: rea
         source,
         role,
         speaker: `a doc ${role}`,
-        ties: [...ties, SECOND_HAND],
+        ties: [...ties, RECORD.test(patch.path) ? SECOND_HAND : WRITTEN_FOR_USERS],
         topic,
         leaning: leaningOf(source),
       };
@@ -127,7 +129,7 @@ function addedExtents({ hunks }: FilePatch, { text }: Source): Extent[] {
     .map(({ start, end }) => ({ start: entryAround(text, start).start, end: entryAround(text, end).end }));
 }
 
-const ENTRY_BREAK = /\n(?=[ \t]*(?:\n|[-*+] ))/g;
+const ENTRY_BREAK = /\n(?=[ \t]*(?:\n|[-*+|] ))/g;
 const LONGEST_ENTRY_CHARS = 3000;
 
 /** The bullet or paragraph at an offset. One inside a comment or a code fence is empty. */

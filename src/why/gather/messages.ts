@@ -104,12 +104,14 @@ function editSignals(traced: TracedStep, written: readonly string[], { place, un
   const lostShare = written.filter((word) => !standing.has(word)).length / Math.max(1, written.length);
   // The purpose of new code can outlive its wording; the purpose of an edit goes with the edit.
   if (lostShare > 0.5) signals.push({ name: "sinceRewritten", points: (before ? -1.3 : -0.6) * lostShare });
-  if (RESTRUCTURES.test(traced.commit.subject)) signals.push({ name: "restructuring", points: -0.45 });
+  if (RESTRUCTURES.test(traced.commit.subject)) signals.push({ name: "restructuring", points: before ? -0.9 : -0.45 });
   if (!before) return signals;
   const isSmall = written.length < new Set(wordsOf(after.text)).size * SMALL_EDIT_SHARE;
-  const isDeepInside = unit === "block" && !changedHead && after.endLine - after.startLine >= SHORT_BLOCK_LINES;
-  if (!changedLogic) signals.push({ name: "sameLogic", points: -0.7 });
-  else if (isSmall && isDeepInside) signals.push({ name: "smallEditInside", points: -0.7 });
+  const length = after.endLine - after.startLine + 1;
+  const isInside = unit === "block" && !changedHead && length > SHORT_BLOCK_LINES;
+  if (!changedLogic) signals.push({ name: "sameLogic", points: -0.6 });
+  // The longer the block, the less one repair in its body says of why the block is there.
+  if (isInside) signals.push({ name: "editInside", points: -(isSmall ? 0.7 : 0.3) * Math.log2(length / 3) });
   else signals.push(isSmall ? { name: "smallEdit", points: -0.25 } : { name: "laterEdit", points: -0.1 });
   return signals;
 }

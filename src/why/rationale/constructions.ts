@@ -27,7 +27,7 @@ const PRONOUN = anyOf(
 const FINITE = anyOf(`is, are, was, were, has, have, had, does, do, did, can, cannot, could, will, would, may, might,
   must, should, needs?, requires?, expects?, uses, returns, seems?, only, always, never, already, no longer`);
 const MODAL = anyOf("can, could, may, might, would, will");
-const THIS = `(?:this${gap(1)}|that|which|it|these${gap(1)}|doing (?:so|this|that)|they)`;
+const THIS = `(?:this${gap(1)}|(?<=^|[,;] |and |but )that|which|it|these${gap(1)}|doing (?:so|this|that)|they)`;
 const ADVERB = `(?: (?:\\w+ly|also|now|just|then|should|will|would|can|could|may|might))*`;
 
 /** Verbs whose object is a goal, whatever it is. */
@@ -47,7 +47,7 @@ const TAKES_INFINITIVE = anyOf(`how, whether, what, which, able, unable, seems?,
   tr(?:y|ies|ied), going, ha(?:ve|s|d), is used, forgot, ways?, option, ability, continues?, not`);
 const EFFECT = anyOf(`avoids?, prevents?, ensures?, guarantees?, protects?, allows?, permits?, lets?, enables?, helps?,
   reduces?, saves?, improves?, speeds?, simplifies, eliminates?, preserves?, keeps?, makes?, means?, meant, causes?,
-  caused, leads? to, led to, results? in, resulted in, breaks?, broke, matches, mirrors, gives?, stops?, solves?,
+  caused, leads? to, led to, results? in, resulted in, breaks?, broke, matches, mirrors, stops?, solves?,
   works around, mitigates?, matters, happened, brings?, made, allowed, prevented`);
 const QUALITY =
   anyOf(`(?:backwards?[- ]|forwards?[- ])?compat\\w*, performance, perf, speed, efficiency, safety, security,
@@ -57,7 +57,7 @@ const FAULT = anyOf(`crash\\w*, segfaults?, segmentation fault, panic(?:s|ked|ki
   dead-?lock\\w*, livelock, races?, racy, leak\\w*, (?:over|under)flow\\w*, corrupt\\w*, infinite(?:ly)?, endless, forever,
   out[- ]of[- ](?:bounds|memory|range|sync|order), oom, npes?, null ?pointer\\w*, null deref\\w*, use[- ]after[- ]free,
   double[- ]free, undefined behaviou?r, off[- ]by[- ]one, data loss, regress\\w+, flak\\w+, false (?:posi|nega)tives?,
-  vulnerab\\w+, exploit\\w*, attack\\w*, injection, xss, csrf, redos, denial of service, cve, pollution, traversal, quadratic,
+  vulnerab\\w+, exploit\\w*, attack\\w*, (?:sql|code|command|header|script|crlf|log) injection, xss, csrf, redos, denial of service, cve, pollution, traversal, quadratic,
   exponential, blows? up, chokes?, stuck, starv\\w+, contention, clobber\\w*, collisions?, clash\\w*, bottleneck, flicker\\w*`);
 const WRONG =
   anyOf(`wrong(?:ly)?, incorrect(?:ly)?, erroneous(?:ly)?, mistaken(?:ly)?, accidental(?:ly)?, inadvertently,
@@ -195,7 +195,7 @@ export const CONSTRUCTIONS: readonly Construction[] = [
     pattern: words(
       "previously|formerly|originally|historically|until now|so far|(?:before|prior to) (?:this|that|the (?:change|fix|patch))|^before(?=,)",
       "(?<!(?:is|are|be|was|were|been|being) )(?<=\\w )used to|currently|at the moment|right now|the (?:old|previous|original) (?:code|\\w+(?:ion|ou?r|ch|ic))",
-      `${NOT_A_CONDITION}(?:(?:was|were)(?: \\w+ly| only| always| still)? \\w+ing|(?:was|were|did|could) (?:not|never)|would)`,
+      `${NOT_A_CONDITION}(?:(?:was|were)(?: \\w+ly| only| always| still)? \\w+ing|(?:was|were|did|could) (?:not|never))`,
     ),
   },
   {
@@ -242,7 +242,7 @@ export const CONSTRUCTIONS: readonly Construction[] = [
     name: "possibility",
     points: 0.3,
     completes: HARMS,
-    pattern: words("may|might|could|can|sometimes|possibl[ey]|potential(?:ly)?|in (?:some|rare|certain) \\w+"),
+    pattern: words("may|might|could|would|can|sometimes|possibl[ey]|potential(?:ly)?|in (?:some|rare|certain) \\w+"),
   },
   {
     name: "circumstance",

@@ -105,7 +105,9 @@ function settingSignals(paragraph: Paragraph, all: readonly Paragraph[], source:
 
 /** What ties a whole message to the code does not tie each of its bullets. */
 function oneOfSeveral(paragraph: Paragraph, parts: number, { ties, source }: Witness): Signal[] {
-  const isListed = paragraph.part > 0 && parts > 1 && source.address.kind !== "comment";
+  // "It is faster" and "is faster" list the merits of one change, and "Add a cache" lists another change.
+  const continuesAbove = paragraph.kind === "bullet" && /^(?:it|is|this)\b/i.test(paragraph.sentences[0]?.text ?? "");
+  const isListed = paragraph.part > 0 && parts > 1 && source.address.kind !== "comment" && !continuesAbove;
   const doubt = Math.max(0, scoreOf(ties)) * (parts > 3 ? 0.4 : 0.2);
   return isListed && doubt > 0 ? [{ name: "oneOfSeveral", points: -doubt }] : [];
 }
@@ -113,7 +115,7 @@ function oneOfSeveral(paragraph: Paragraph, parts: number, { ties, source }: Wit
 const ASIDE =
   /^\W*(?:also|additionally|in addition|note|nb|btw|by the way|while (?:here|at it|there)|incidentally|although|finally|(?:this|it|i|we)(?: \w+)? also)\b/i;
 const ON_TESTS =
-  /\b(?:test ?cases?|(?:add|updat|fix|includ|writ|wrot)\w* (?:\w+ ){0,3}(?:tests?|specs?|docs|documentation|benchmarks?))\b/i;
+  /\b(?:test ?cases?|(?:new|regression|unit) tests?|(?:add|updat|fix|includ|writ|wrot)\w* (?:\w+ ){0,3}(?:tests?|specs?|docs|documentation|benchmarks?))\b/i;
 
 /** A message gives its main reason first. Further down come the details and the other things that were done. */
 function asideSignals(sentence: Sentence, paragraph: Paragraph, all: readonly Paragraph[], witness: Witness): Signal[] {

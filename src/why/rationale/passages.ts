@@ -71,7 +71,7 @@ function blocksOf(prose: string, format: Format): Block[] {
 function kindOfLine(text: string, marker: string | undefined, open: Block | undefined): Block["kind"] {
   if (marker !== undefined) return BULLET.test(text) ? "bullet" : "heading";
   // A wrapped sentence can leave a line that holds little but a name.
-  const endsSentence = open && open.kind !== "code" && !/[;{}]$|^>>>/.test(text);
+  const endsSentence = open && open.kind !== "code" && !/[;{}|]$|^>>>/.test(text);
   return !endsSentence && looksLikeCode(text) ? "code" : "prose";
 }
 

@@ -15,6 +15,7 @@ export function reasonSignals(text: string): Signal[] {
   if (signals.length === 0) return signals;
   // A question or a wish is not a statement about the code as it stands.
   if (/\?\W*$/.test(plain)) signals.push({ name: "question", points: -scoreOf(signals) });
+  if (plain.endsWith(":")) signals.push({ name: "leadIn", points: -0.2 });
   if (/^\W*(?:todo|fixme)\b/.test(plain)) signals.push({ name: "wish", points: -0.5 });
   if (plain.split(" ").filter((word) => /[a-z]|CODE/.test(word)).length < FEWEST_WORDS) {
     signals.push({ name: "tooShort", points: -0.3 });
