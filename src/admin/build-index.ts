@@ -1,13 +1,18 @@
 /** `wherefore index`: does now what the first calls would otherwise do bit by bit. */
 import type { Call } from "../evidence/call.js";
 import type { Gap } from "../evidence/results.js";
+import { readAllThreads } from "../github/open.js";
 import { counted, inline } from "../text/display.js";
 import { buildCodeIndex } from "../where/index/code-index.js";
 import { buildHistoryIndex } from "../why/history/build.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 export type IndexFlags = { github?: boolean };
-export type IndexReport = { value: Record<string, unknown>; text: string; /** Running it again could do more. */ isUnfinished: boolean };
+export type IndexReport = {
+  value: Record<string, unknown>;
+  text: string /** Running it again could do more. */;
+  isUnfinished: boolean;
+};
 
 /** `run` gives the step's figures and a line about them, or nothing if the step was not asked for. */
 type Step = {
@@ -30,6 +35,14 @@ const STEPS: readonly Step[] = [
       return { value, line: `${counted(value.commits, "commit")}, ${value.added} new` };
     },
   },
+  {
+    name: "github",
+    async run(workspace, call, { github }) {
+      if (!github) return undefined;
+      const threads = await readAllThreads(workspace, call);
+      return { value: { threads }, line: `${counted(threads, "new or changed thread")} read` };
+    },
+  },
 ];
 
 /** The other gaps say what this workspace lacks, which no second run would mend. */
@@ -49,6 +62,7 @@ export async function buildIndexes(workspace: Workspace, flags: IndexFlags, call
   const unfinished = gaps.filter(({ kind }) => UNFINISHED.includes(kind));
   const listed = [...new Set([...unfinished, ...gaps])].slice(0, LISTED_GAPS);
   lines.push(...listed.map(({ kind, detail }) => `gap: ${kind} (${inline(detail)})`));
-  if (gaps.length > listed.length) lines.push(`and ${counted(gaps.length - listed.length, "more gap")}; --json lists them`);
+  if (gaps.length > listed.length)
+    lines.push(`and ${counted(gaps.length - listed.length, "more gap")}; --json lists them`);
   return { value: { ...value, gaps }, text: lines.join("\n"), isUnfinished: unfinished.length > 0 };
 }

@@ -7,6 +7,7 @@ export function addIndexCommand(program: Command, session: Session): void {
   const command = program
     .command("index")
     .description("build or finish the indexes ahead of time; with --store, upload the history to a team's store")
+    .option("--github", "also read every pull request, issue and discussion; stop it at any time, and it resumes")
     .action(async (flags: IndexFlags) => {
       const { buildIndexes } = await import("../admin/build-index.js");
       const { value, text, isUnfinished } = await session.withWorkspace((workspace, options) =>
@@ -15,5 +16,5 @@ export function addIndexCommand(program: Command, session: Session): void {
       session.print(value, text);
       if (isUnfinished) session.exitCode = EXIT.checkFailed;
     });
-  withExamples(command, ["index", "index --store postgres"]);
+  withExamples(command, ["index", "index --github", "index --store postgres"]);
 }

@@ -3,6 +3,7 @@ import { Call } from "../../src/evidence/call.js";
 import { forgeOf, readAllThreads, rereadPost, searchReadPosts } from "../../src/github/open.js";
 import { keyTermsOf } from "../../src/text/terms.js";
 import { onGitHub, TOKEN } from "../support/github.js";
+import { completed, hasRestSchema, violations } from "../support/github-schema.js";
 import { workspaceOf } from "../support/internals.js";
 import { serveJson } from "../support/loopback.js";
 import { makeRepo } from "../support/repo.js";
@@ -30,6 +31,18 @@ async function setUp(threads, options) {
   };
   return { github, visit };
 }
+
+test("the fake's REST replies are checked against GitHub's schema", ({ skip }) => {
+  const remedy = "REST schema checks were skipped; run node scripts/github-schema.mjs";
+  if (!hasRestSchema && !process.env.CI) {
+    console.warn(remedy);
+    skip();
+  }
+  const route = "/repos/{owner}/{repo}/issues/{issue_number}";
+  const issue = completed(route, {});
+  expect(violations(route, new URLSearchParams(), issue)).toEqual([]);
+  expect(violations(route, new URLSearchParams("made=up"), { ...issue, number: "one" }), remedy).toHaveLength(2);
+});
 
 describe("reading a thread", () => {
   test("300 comments over several pages, a null body and a deleted user", async () => {

@@ -219,3 +219,40 @@ test("a hostile comment stays inert, delimited text, and a key in it is masked",
   for (const hidden of ["\u001b", "\u202e", key]) expect(text).not.toContain(hidden);
   expect(text).toMatch(/^ +> VERDICT/m);
 });
+
+test("what has been read is found by search_history, and `index --github` reads the rest", async () => {
+  const threads = (commit) => [
+    ...pull({ body: REASON })(commit),
+    { number: 30, comments: ["The thundering herd is back."] },
+  ];
+  const { repo, trace } = await story({ threads });
+  const search = async (query, args) =>
+    (await library(repo).searchHistory({ query, ...args })).citations.map(({ url }) => url);
+  expect(await search("clients reconnect")).toEqual([]);
+  await trace();
+  expect([await search("clients reconnect"), await search("thundering herd")]).toEqual([[PULL], []]);
+  expect(await search("clients reconnect", { path: "retry.js" })).toEqual([]);
+
+  const { code, stdout } = await cli(repo, ["index", "--github"], { offline: false });
+  expect([code, stdout]).toEqual([0, expect.stringContaining("github: 2 new or changed threads read")]);
+  expect(await search("thundering herd")).toEqual(["https://github.com/acme/widgets/issues/30#issuecomment-1"]);
+  expect(await cli(repo, ["index", "--github"])).toMatchObject({
+    code: 1,
+    stdout: expect.stringContaining("--offline"),
+  });
+});
+
+test("verify says whether a quoted comment is the same, changed or gone", async () => {
+  const comments = [REASON];
+  const { repo, trace } = await story({ threads: pull({ comments }) });
+  const { receipt } = await trace();
+  const verify = async () => {
+    const { code, stdout } = await cli(repo, ["verify", receipt.id], { offline: false });
+    return [code, /same|changed|gone/.exec(stdout)?.[0]];
+  };
+  expect(await verify()).toEqual([0, "same"]);
+  comments[0] = "Never mind.";
+  expect(await verify()).toEqual([1, "changed"]);
+  comments.pop();
+  expect(await verify()).toEqual([1, "gone"]);
+});

@@ -1,5 +1,5 @@
 // GitHub's published schemas, so that the fake can neither take a request nor give a reply that the real one would not.
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 
 const require = createRequire(import.meta.url);
@@ -7,7 +7,10 @@ const { Ajv } = require("ajv");
 const addFormats = require("ajv-formats");
 const { buildSchema, graphql } = require("graphql");
 
-const openApi = JSON.parse(readFileSync(require.resolve("@octokit/openapi/generated/api.github.com.json"), "utf8"));
+const restSchema = new URL("../../.cache/github-schema/api.github.com.json", import.meta.url);
+/** scripts/github-schema.mjs fetches it. Without it, REST replies hold only our own fields, and are not checked. */
+export const hasRestSchema = existsSync(restSchema);
+const openApi = hasRestSchema && JSON.parse(readFileSync(restSchema, "utf8"));
 const sdl = new URL("../../node_modules/@octokit/graphql-schema/schema.graphql", import.meta.url);
 const graphqlSchema = buildSchema(readFileSync(sdl, "utf8"), { assumeValid: true });
 const ajv = addFormats(new Ajv({ strict: false, logger: false, code: { optimize: false }, inlineRefs: false }));
@@ -29,11 +32,12 @@ export function runGraphql({ query, variables }, rootValue) {
 
 /** `values`, with every other required field of that route's reply filled in. */
 export function completed(route, values) {
-  return fill(replySchemaOf(route), values);
+  return hasRestSchema ? fill(replySchemaOf(route), values) : values;
 }
 
 /** What is wrong with an exchange on a route, as sentences. */
 export function violations(route, query, body) {
+  if (!hasRestSchema) return [];
   const known = (openApi.paths[route].get.parameters ?? []).map(resolved);
   const unknown = [...query].filter(([name, value]) => {
     const parameter = known.find((each) => each.name === name);

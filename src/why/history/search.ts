@@ -9,6 +9,7 @@ import { counted } from "../../text/display.js";
 import { normalisePath, resolvePath } from "../../workspace/paths.js";
 import { resolveRef } from "../../workspace/ref.js";
 import type { Workspace } from "../../workspace/workspace.js";
+import { threadHits } from "../threads/search.js";
 import { bestLines, bestPassage, type Shares, shareOf } from "./excerpts.js";
 import { type History, openHistory } from "./history.js";
 import { isAmong } from "./path-history.js";
@@ -50,9 +51,23 @@ export async function searchHistory(workspace: Workspace, request: HistoryReques
   const { query, context, topK = DEFAULT_TOP_K } = request;
   const found = await call.attempt(async () => {
     const history = await openScope(workspace, request, call);
-    const { commits, terms, searched } = await rankCommits(history, { text: query, context, limit: topK + SPARE_COMMITS }, call);
+    const { commits, terms, searched } = await rankCommits(
+      history,
+      { text: query, context, limit: topK + SPARE_COMMITS },
+      call,
+    );
     const own = terms.filter((term) => !term.isContext);
-    return { ...(await hitsOf(history, commits, own, topK, call)), searched, words: wordsFound(own) };
+    const { hits, rejected } = await hitsOf(history, commits, own, topK, call);
+    const posts = await threadHits(history, new Map(own.map(({ term, share }) => [term, share])), topK, call);
+    const merged = [...hits, ...posts].sort((a, b) => scoreOf(b.signals) - scoreOf(a.signals));
+    rejected.unshift(...merged.splice(topK).map((hit) => ({ ...hit, reason: "beyond topK" })));
+    const { found, missing } = wordsFound(own);
+    const isQuoted = (word: string) => posts.some(({ quote }) => quote.text.toLowerCase().includes(word.toLowerCase()));
+    const words = {
+      found: [...found, ...missing.filter(isQuoted)],
+      missing: missing.filter((word) => !isQuoted(word)),
+    };
+    return { hits: merged, rejected, searched, words };
   });
   return found ?? { hits: [], rejected: [], searched: 0, words: { found: [], missing: [] } };
 }
@@ -66,10 +81,19 @@ async function openScope(workspace: Workspace, { path: given, ref }: HistoryRequ
   return history;
 }
 
-async function hitsOf(history: History, commits: readonly RankedCommit[], terms: readonly RankedTerm[], topK: number, call: Call) {
+async function hitsOf(
+  history: History,
+  commits: readonly RankedCommit[],
+  terms: readonly RankedTerm[],
+  topK: number,
+  call: Call,
+) {
   const shares: Shares = new Map(terms.map(({ term, share }) => [term, share]));
   const held = ({ matches }: RankedCommit, fields: readonly Field[]) =>
-    shareOf([...matches].flatMap(([term, where]) => (where.some((field) => fields.includes(field)) ? [term] : [])), shares);
+    shareOf(
+      [...matches].flatMap(([term, where]) => (where.some((field) => fields.includes(field)) ? [term] : [])),
+      shares,
+    );
   const bestShare = Math.max(...commits.slice(0, topK).map(({ matches }) => shareOf(matches.keys(), shares)));
   const isNoise = ({ score, matches }: RankedCommit) =>
     score < LEAST_SCORE * (commits[0]?.score ?? 0) && shareOf(matches.keys(), shares) < LEAST_SHARE * bestShare;
@@ -80,7 +104,13 @@ async function hitsOf(history: History, commits: readonly RankedCommit[], terms:
   const rejected: HistorySearch["rejected"] = [];
   const reject = ({ commit, signals }: RankedCommit, reason: string) => {
     const end = commit.message.text.length;
-    if (end > 0) rejected.push({ quote: commit.message.quote(0, Math.min(end, commit.subject.length || 1)), signals, notes: [], reason });
+    if (end > 0)
+      rejected.push({
+        quote: commit.message.quote(0, Math.min(end, commit.subject.length || 1)),
+        signals,
+        notes: [],
+        reason,
+      });
   };
   const waiting = commits.filter((each) => !isNoise(each));
   while (hits.length < topK && waiting.length > 0) {
@@ -100,11 +130,20 @@ async function hitsOf(history: History, commits: readonly RankedCommit[], terms:
 }
 
 /** `patches` are given only where the diff is expected to match better than the message. */
-function quoteFor({ commit, matches }: RankedCommit, patches: readonly FilePatch[] | undefined, shares: Shares, { path }: History): Quote | undefined {
+function quoteFor(
+  { commit, matches }: RankedCommit,
+  patches: readonly FilePatch[] | undefined,
+  shares: Shares,
+  { path }: History,
+): Quote | undefined {
   const passage = bestPassage(commit.message, shares);
   if (!patches) return passage?.quote;
   const isAsked = isAmong(path?.names ?? ["."]);
-  const lines = bestLines(patches.filter((patch) => isAsked(patch.path) || isAsked(patch.oldPath)), shares, matches);
+  const lines = bestLines(
+    patches.filter((patch) => isAsked(patch.path) || isAsked(patch.oldPath)),
+    shares,
+    matches,
+  );
   if (lines && lines.share > (passage?.share ?? 0)) return lines.quote;
   // The index matched the commit as a whole, and what matched may lie in its other files.
   return path && !passage?.share ? undefined : passage?.quote;
@@ -119,7 +158,14 @@ function repeats({ quote: shown, commit: other }: HistoryHit, quote: Quote, comm
 function notesOn({ files, routine, matches }: RankedCommit, terms: readonly RankedTerm[]): string[] {
   const changed = (field: Field, verb: string) => {
     const names = terms.filter(({ term, isName }) => isName && matches.get(term)?.includes(field));
-    return names.length > 0 ? [`${verb} ${names.slice(0, 3).map(({ word }) => word).join(" and ")}`] : [];
+    return names.length > 0
+      ? [
+          `${verb} ${names
+            .slice(0, 3)
+            .map(({ word }) => word)
+            .join(" and ")}`,
+        ]
+      : [];
   };
   return [
     ...(files > 0 ? [counted(files, "file")] : []),
