@@ -12,14 +12,14 @@ const SHARES = {
   manyCommits: 0.5,
   closed: 0.9,
   /** "See also #12" may be about anything, though a comment beside the code is usually pointing at its reason. */
-  named: 0.65,
+  named: 0.7,
   namedInComment: 0.8,
   oneOfSeveral: 0.75,
   unconfirmed: 0.7,
 };
 const FEW_COMMITS = 4;
 /** A conversation wanders, so a reply is never about the code by its place alone: it must also share a word with it. */
-const REPLY = { share: 0.7, mostPoints: 0.8 };
+const REPLY = { share: 0.7, mostPoints: 0.85 };
 /** What is said after the merge is about what the change did, not why it was made. */
 const AFTER_MERGE_POINTS = -0.4;
 const ON_CODE = { theLine: 1.2, justBelow: 0.7, theFile: 0.3 };
