@@ -1,7 +1,7 @@
 // Bundles src/ into dist/, which cuts start-up to a third. `dependencies` stay outside the bundle and load on first
 // use; every other package is bundled, and its licence goes into dist/THIRD-PARTY-NOTICES.txt.
 import { execFileSync } from "node:child_process";
-import { chmodSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
@@ -12,28 +12,73 @@ const manifest = JSON.parse(readFileSync("package.json", "utf8"));
 const workers = readdirSync("src", { recursive: true, encoding: "utf8" }).filter((path) => path.endsWith(".worker.ts"));
 
 rmSync("dist", { recursive: true, force: true });
-const { metafile } = await build({
-  entryPoints: ["main.ts", "index.ts", ...workers].map((path) => join("src", path)),
-  entryNames: "[name]",
-  outdir: "dist",
+mkdirSync("dist");
+const common = {
   bundle: true,
-  splitting: true,
-  format: "esm",
   platform: "node",
   mainFields: ["module", "main"],
   target: "node20",
   minifySyntax: true,
   minifyWhitespace: true,
   external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies, ...manifest.peerDependencies }),
-  // Bundled CommonJS packages require Node's own modules.
-  banner: { js: 'import{createRequire as requireFrom}from"node:module";const require=requireFrom(import.meta.url);' },
   metafile: true,
   logLevel: "warning",
-});
-chmodSync("dist/main.js", 0o755);
-writeNotices(Object.keys(metafile.inputs));
+};
+const bundles = await Promise.all([buildLibrary(), buildExecutable()]);
+writeNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
+writeCodeCache();
 await writeRanks();
 if (process.argv.includes("--types")) writeTypes();
+
+function buildLibrary() {
+  return build({
+    ...common,
+    entryPoints: ["index.ts", ...workers].map((path) => join("src", path)),
+    entryNames: "[name]",
+    outdir: "dist",
+    splitting: true,
+    format: "esm",
+    // Bundled CommonJS packages require Node's own modules.
+    banner: { js: 'import{createRequire as requireFrom}from"node:module";const require=requireFrom(import.meta.url);' },
+  });
+}
+
+/** One function, which scripts/launcher.js calls. A module that is imported late is still evaluated late. */
+async function buildExecutable() {
+  const bundle = await build({
+    ...common,
+    entryPoints: ["src/main.ts"],
+    outfile: "dist/program.cjs",
+    format: "cjs",
+    supported: { "dynamic-import": false },
+    define: { "import.meta.url": "launcherUrl" },
+    banner: { js: '(function(require,launcherUrl){"use strict";' },
+    footer: { js: "})" },
+    alias: { "@modelcontextprotocol/server/_shims": "./scripts/mcp-shims.js" },
+    write: false,
+  });
+  // esbuild leaves other characters only in regular expressions. One of them would double the script's size in memory.
+  const escaped = (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  writeFileSync("dist/program.cjs", bundle.outputFiles[0].text.replace(/[\x80-\uffff]/g, escaped));
+  copyFileSync("scripts/launcher.js", "dist/main.js");
+  chmodSync("dist/main.js", 0o755);
+  return bundle;
+}
+
+/** Runs the server through a handshake, and keeps the code that V8 compiled for it. */
+function writeCodeCache() {
+  const hello = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "build", version: "1" } };
+  const input = [
+    { id: 1, method: "initialize", params: hello },
+    { method: "notifications/initialized" },
+    { id: 2, method: "tools/list" },
+  ]
+    .map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`)
+    .join("");
+  const saveOnExit = `import("./dist/main.js").then(({ script }) =>
+    process.on("exit", () => fs.writeFileSync("dist/program.cjs.v8", script.createCachedData())))`;
+  execFileSync(process.execPath, ["--eval", saveOnExit, "wherefore", "mcp"], { input });
+}
 
 async function writeRanks() {
   const { code } = await transform(readFileSync("src/text/ranks.ts", "utf8"), { loader: "ts" });
