@@ -24,10 +24,17 @@ export function draftCitations(page: Page, search: HistorySearch): Draft<Pick<Ci
     const detail = `${counted(left, "hit")} left out; all need ${tokens} tokens`;
     return { ...plain(shown), gaps: left > 0 ? [{ kind: "overBudget", detail }] : [] };
   };
-  const fitting = tokens <= page.budgetTokens ? entries.length : mostThatFit(entries.length, (n) => page.fits(sketch(entries.slice(0, n))));
+  const fitting =
+    tokens <= page.budgetTokens
+      ? entries.length
+      : mostThatFit(entries.length, (n) => page.fits(sketch(entries.slice(0, n))));
   const shown = entries.slice(0, fitting);
 
-  const decide = ({ quote, signals }: HistoryHit, reason: string) => ({ tokens: page.count(quote.text), signals, reason });
+  const decide = ({ quote, signals }: HistoryHit, reason: string) => ({
+    tokens: page.count(quote.text),
+    signals,
+    reason,
+  });
   const dropped = [...search.hits.slice(fitting).map((hit) => ({ ...hit, reason: "over budget" })), ...search.rejected];
   return {
     ...sketch(shown),

@@ -7,12 +7,14 @@ import { abridged, counted, inline } from "../text/display.js";
 import type { Context } from "../where/context.js";
 import { sizeOf } from "../where/cut.js";
 import type { RankedSpan } from "../where/search.js";
+import type { SpanReasons } from "../why/span-reasons.js";
 import { formatPlace } from "../workspace/place.js";
 import { type Block, blocksOf, labelOf } from "./blocks.js";
 import { heuristicsOf } from "./heuristics.js";
 import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
 import { droppedSpan, keptSpan, renderSpan, spanOf } from "./pieces.js";
-import { LISTED_DROPPED } from "./receipt.js";
+import { type KeptPiece, LISTED_DROPPED } from "./receipt.js";
+import { withReasons } from "./span-notes.js";
 
 type Fields = Pick<Selection, "spans">;
 
@@ -22,48 +24,55 @@ const MISSED_ABOVE = 0.9;
 /** Where the next best are, for a few tokens each. */
 const POINTERS = 4;
 const POINTERS_SHARE = 0.05;
+/** Kept clear of reasons, so that they never push the best span out. */
+const FOOTER_SHARE = 0.35;
 const SMALLEST_SPAN_TOKENS = 30;
 const MOST_MISFITS = 8;
 const LONGEST_COUNTED_CHARS = 50_000;
 
-export function draftSelection(page: Page, context: Context): Draft<Fields> {
-  return wholeScope(page, context) ?? bestSpans(page, context);
+export function draftSelection(page: Page, context: Context, reasons: SpanReasons = new Map()): Draft<Fields> {
+  return wholeScope(page, context, reasons) ?? bestSpans(page, context, reasons);
 }
 
 function wholeScope(
   page: Page,
   { wholeScope: files = [], spans: ranked, query, notes }: Context,
+  reasons: SpanReasons,
 ): Draft<Fields> | undefined {
   const ranges = files.map(({ path, lines }) => ({ path, lines, startLine: 1, endLine: lines.count }));
-  const spans = ranges.map((range) => spanOf(page, range));
-  const rendered = spans.map((span) => renderSpan(span));
+  const plain = ranges.map((range) => spanOf(page, range)).map((span) => ({ span, text: renderSpan(span) }));
+  const noted = withReasons(page, plain, reasons, page.budgetTokens);
+  const spans = noted.blocks.map(({ span }) => span);
+  const rendered = noted.blocks.map(({ text }) => text);
   const summary = [`the whole scope fits: ${counted(files.length, "file")}`, ...notes].join("; ");
-  const sketch = { body: rendered.join("\n\n"), summary };
+  const sketch = { body: rendered.join("\n\n"), summary, gaps: noted.gaps };
   if (files.length === 0 || !page.fits(sketch)) return undefined;
   const kept = ranges.map((range, i) => {
     const signals = ranked.find(({ path }) => path === range.path)?.signals ?? [];
-    return keptSpan(range, { tokens: page.count(rendered[i] ?? ""), signals, reason: "the whole scope fits" });
+    return keptSpan(range, { tokens: page.count(plain[i]?.text ?? ""), signals, reason: "the whole scope fits" });
   });
-  return { ...sketch, fields: { spans }, kept, heuristics: heuristicsOf(query, sketch.body) };
+  return { ...sketch, fields: { spans }, kept: [...kept, ...noted.kept], heuristics: heuristicsOf(query, sketch.body) };
 }
 
-function bestSpans(page: Page, { spans: ranked, query, notes }: Context): Draft<Fields> {
+function bestSpans(page: Page, { spans: ranked, query, notes }: Context, reasons: SpanReasons): Draft<Fields> {
   const best = ranked[0]?.score ?? 0;
   const worthy = ranked.filter(({ score }) => score >= NOISE_BELOW * best);
   const tokensOf = tokenMeter(page);
-  const sketchOf = (chosen: RankedSpan[]): Sketch & { blocks: Block[] } => {
-    const blocks = blocksOf(page, chosen);
+  const roomForReasons = page.budgetTokens * (1 - FOOTER_SHARE) - (ranked[0] ? tokensOf(ranked[0]) : 0);
+  const sketchOf = (chosen: RankedSpan[]): Sketch & { blocks: Block[]; quotes: KeptPiece[] } => {
+    const { blocks, kept: quotes, gaps } = withReasons(page, blocksOf(page, chosen), reasons, roomForReasons);
     const taken = new Set(chosen);
     const left = worthy.filter((span) => !taken.has(span));
     const tally = ranked.length > 0 ? [`${chosen.length} of ${counted(ranked.length, "span")} kept`] : [];
     return {
       blocks,
+      quotes,
       body: [...blocks.map(({ text }) => text), ...pointersTo(page, left)].join("\n\n"),
       summary: [...tally, ...notes].join("; "),
       gaps: missed(
         left.filter(({ score }) => score >= MISSED_ABOVE * best),
         tokensOf,
-      ),
+      ).concat(gaps),
     };
   };
   const chosen = choose(worthy, page.budgetTokens - page.tokensNeeded(sketchOf([])), tokensOf);
@@ -72,22 +81,24 @@ function bestSpans(page: Page, { spans: ranked, query, notes }: Context): Draft<
     chosen.pop();
     sketch = sketchOf(chosen);
   }
-  const { blocks, ...text } = sketch;
+  const { blocks, quotes, ...text } = sketch;
   const taken = new Set(chosen);
   const dropped = ranked.filter((span) => !taken.has(span));
   return {
     ...text,
     fields: { spans: blocks.map(({ span }) => span) },
-    kept: blocks.map(({ range, members, text: shown }) => {
-      const [leader] = members;
-      const merged = members.length > 1 ? `, merged with ${counted(members.length - 1, "neighbour")}` : "";
-      const reason = `ranked ${ranked.indexOf(leader) + 1}${merged}`;
-      return keptSpan(range, {
-        tokens: members.length > 1 ? page.count(shown) : tokensOf(leader),
-        signals: leader.signals,
-        reason,
-      });
-    }),
+    kept: blocks
+      .map(({ range, members, text: shown }) => {
+        const [leader] = members;
+        const merged = members.length > 1 ? `, merged with ${counted(members.length - 1, "neighbour")}` : "";
+        const reason = `ranked ${ranked.indexOf(leader) + 1}${merged}`;
+        return keptSpan(range, {
+          tokens: members.length > 1 ? page.count(shown) : tokensOf(leader),
+          signals: leader.signals,
+          reason,
+        });
+      })
+      .concat(quotes),
     dropped: dropped.slice(0, LISTED_DROPPED).map((span) => {
       const reason = worthy.includes(span) ? "over budget" : "scores under half of the best";
       return droppedSpan(span, { tokens: tokensOf(span), signals: span.signals, reason });

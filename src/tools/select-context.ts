@@ -1,8 +1,9 @@
 import type { SelectContextArguments } from "../evidence/arguments.js";
+import { WhereforeError } from "../evidence/errors.js";
 import type { Selection } from "../evidence/results.js";
 import { INCLUDE, type Tool } from "./tool.js";
 
-export const selectContext: Tool<Omit<SelectContextArguments, "why">, Pick<Selection, "spans">> = {
+export const selectContext: Tool<SelectContextArguments, Pick<Selection, "spans">> = {
   name: "select_context",
   description:
     "Start here: the source lines that best answer a question, name or pasted bug report, ranked and within budget. Replaces grep then read.",
@@ -10,14 +11,30 @@ export const selectContext: Tool<Omit<SelectContextArguments, "why">, Pick<Selec
     query: { type: "string", help: "a question, a name or a whole bug report", required: true },
     include: INCLUDE,
     outline: { type: "boolean", description: "Signatures only", help: "a map of signatures in place of bodies" },
+    why: {
+      type: "boolean",
+      description: "Add recorded reasons",
+      help: "quote the recorded reason under each top span",
+    },
   },
   command: {
     name: "context",
     summary: "the code that answers a question, within the budget",
     operands: ["query", "include"],
-    examples: ['context "how are failed requests retried"', 'context "session handling" src --outline'],
+    examples: [
+      'context "how are failed requests retried"',
+      'context "session handling" src --outline',
+      'context "retry limit" --why',
+    ],
   },
   async run(request, { workspace, call, page }) {
+    if (request.why && request.outline) {
+      throw new WhereforeError(
+        "badArgument",
+        "An outline has no spans to give reasons for",
+        "ask for outline or why, not both",
+      );
+    }
     const [{ openSearch }, { findContext }, { draftSelection }] = await Promise.all([
       import("../where/request.js"),
       import("../where/context.js"),
@@ -29,6 +46,9 @@ export const selectContext: Tool<Omit<SelectContextArguments, "why">, Pick<Selec
       const [{ findMap }, { draftMap }] = await Promise.all([import("../where/map.js"), import("../reply/map.js")]);
       return draftMap(await page(), await findMap(search, budgetTokens, call));
     }
-    return draftSelection(await page(), await findContext(search, budgetTokens, call));
+    const context = await findContext(search, budgetTokens, call);
+    if (!request.why) return draftSelection(await page(), context);
+    const { reasonsForSpans } = await import("../why/span-reasons.js");
+    return draftSelection(await page(), context, await reasonsForSpans(workspace, context.spans, call));
   },
 };

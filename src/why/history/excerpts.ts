@@ -12,7 +12,7 @@ import { distinctTerms } from "./read-terms.js";
 
 /** Each term's share of the query. */
 export type Shares = ReadonlyMap<string, number>;
-export type Excerpt = { quote: Quote; /** How much of the query it holds, from 0 to 1. */ share: number };
+export type Excerpt = { quote: Quote /** How much of the query it holds, from 0 to 1. */; share: number };
 
 const PASSAGE_CHARACTERS = 320;
 const LONGEST_SEARCHED_MESSAGE = 50_000;
@@ -64,7 +64,8 @@ export function bestLines(
         const share = shareOf([...found.slice(at, at + WINDOW_LINES - 2).flat(), ...near], shares);
         const side = hunk.lines[at]?.sign === "+" ? "added" : "removed";
         const onSide = terms.filter((term) => matches.get(term)?.includes(side));
-        const points = share * (1 + bonus) + SIDE_BONUS * shareOf(onSide, shares) + ONE_LINE_BONUS * shareOf(terms, shares);
+        const points =
+          share * (1 + bonus) + SIDE_BONUS * shareOf(onSide, shares) + ONE_LINE_BONUS * shareOf(terms, shares);
         if (!best || points > best.points) best = { patch, hunk, at, share, points };
       });
     }
@@ -88,7 +89,9 @@ function piecesOf(source: Source): Extent[] {
       start: start + line.index,
       end: start + line.index + line[0].length,
     }));
-  const pieces = paragraphsOf(source, within).flatMap((each): Extent[] => (each.kind === "code" ? linesOf(each) : each.sentences));
+  const pieces = paragraphsOf(source, within).flatMap((each): Extent[] =>
+    each.kind === "code" ? linesOf(each) : each.sentences,
+  );
   if (pieces.length === 0) return linesOf(within);
   const subject = source.address.kind === "commit" ? linesOf({ start: 0, end: pieces[0]?.end ?? 0 })[0] : undefined;
   if (!subject) return pieces;
@@ -120,7 +123,12 @@ function termsIn(text: string, shares: Shares): string[] {
 
 /** Far cheaper than cutting a line into terms. A stem differs from its word only in its last letter or two. */
 function prefilter(shares: Shares): (text: string) => boolean {
-  const starts = [...shares.keys()].map((term) => term.slice(0, Math.max(2, Math.min(5, term.length - 1))).split("").join("_?"));
+  const starts = [...shares.keys()].map((term) =>
+    term
+      .slice(0, Math.max(2, Math.min(5, term.length - 1)))
+      .split("")
+      .join("_?"),
+  );
   const pattern = new RegExp(`${starts.join("|")}|[^\\0-\\x7f]`, "i");
   return (text) => pattern.test(text);
 }
