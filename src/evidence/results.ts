@@ -96,5 +96,11 @@ export type Finding = {
   reasons: Citation[];
   oldLines?: [number, number];
   newLine: number;
+  /** Our own words for what the change does there: "removes old line 41, put there as a bug fix". */
+  summary: string;
 };
-export type Findings = Result & { findings: Finding[] };
+export type Findings = Result & {
+  findings: Finding[];
+  /** With those that did not fit the budget. */
+  findingCount: number;
+};

@@ -14,6 +14,8 @@ export type RunOptions = {
   input?: string;
   /** Exit codes other than 0 that are an answer, such as 1 from `check-ignore`. */
   expectedCodes?: readonly number[];
+  /** In place of the repository's own index. */
+  indexFile?: string;
 };
 
 /** Git failed in a way that the caller did not name. */
@@ -105,9 +107,10 @@ export class Git {
    * Output as it arrives. Leaving the loop ends git. Throws the signal's reason when aborted, and `CouldNotLook`
    * when git or an object is absent.
    */
-  async *stream(args: readonly string[], { signal, input, expectedCodes }: RunOptions = {}): AsyncGenerator<Buffer> {
+  async *stream(args: readonly string[], options: RunOptions = {}): AsyncGenerator<Buffer> {
+    const { signal, input, expectedCodes, indexFile } = options;
     signal?.throwIfAborted();
-    const child = this.start(args);
+    const child = this.start(args, indexFile);
     const stop = () => child.kill();
     signal?.addEventListener("abort", stop);
     let stderr = "";
@@ -130,9 +133,13 @@ export class Git {
   }
 
   /** For a command that stays open. The caller must listen for `error` and end it. */
-  start(args: readonly string[]): ChildProcessWithoutNullStreams {
+  start(args: readonly string[], indexFile?: string): ChildProcessWithoutNullStreams {
     // Windows looks for a program in the child's folder first, so that folder must not be the repository.
-    const options = { cwd: dirname(process.execPath), env: this.#env, windowsHide: true };
+    const options = {
+      cwd: dirname(process.execPath),
+      env: { ...this.#env, GIT_INDEX_FILE: indexFile },
+      windowsHide: true,
+    };
     const child = spawn("git", ["-C", this.#dir, ...BASE_FLAGS, ...args], options);
     child.stdin.on("error", () => {}); // git may exit before it reads; its exit code tells why
     return child;

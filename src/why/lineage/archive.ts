@@ -13,7 +13,7 @@ import { oncePer } from "../../workspace/workspace.js";
 import { Version } from "./version.js";
 
 /** A larger file is data: it is followed as a whole, with no text. */
-export const LARGEST_TRACED_BYTES = 8 * 2 ** 20;
+const LARGEST_TRACED_BYTES = 8 * 2 ** 20;
 const READ_AHEAD = 8;
 
 const newLogMemory = () => new LRUCache<string, readonly string[]>({ max: 50_000 });
@@ -42,6 +42,7 @@ export class Archive {
   readonly log: FileLog;
   readonly cutOffs: ReadonlySet<string>;
   readonly #memory: ReturnType<typeof memoryOf>;
+  readonly #supplied = new Map<string, Version>();
   readonly #arriving = new Map<string, Promise<Version | undefined>>();
 
   /** The caller stops `log` when it is done. */
@@ -72,6 +73,12 @@ export class Archive {
       const entry = await entryAt(this.repository, await this.commit(commit), path);
       return entry?.type === "file" ? this.blob(entry.id, path) : undefined;
     });
+  }
+
+  /** Lets `blob` give a working file, for the length of this call. Returns its id. */
+  supply(version: Version): string {
+    this.#supplied.set(`${version.id}:${version.path}`, version);
+    return version.id;
   }
 
   async blob(id: string, path: string): Promise<Version> {
@@ -107,7 +114,7 @@ export class Archive {
   }
 
   async #remembered(key: string, read: () => Promise<Version | undefined>): Promise<Version | undefined> {
-    const known = this.#memory.versions.get(key) ?? this.#arriving.get(key);
+    const known = this.#supplied.get(key) ?? this.#memory.versions.get(key) ?? this.#arriving.get(key);
     if (known) return known;
     const arriving = read().finally(() => this.#arriving.delete(key));
     this.#arriving.set(key, arriving);

@@ -75,7 +75,7 @@ export function textOf({ version, from, to }: Piece): string {
   return version.text.slice(from, to);
 }
 
-function tokensOf(piece: Piece): Token[] {
+export function tokensOf(piece: Piece): Token[] {
   const { start, end } = piece.version.stretchOf(piece);
   return piece.version.structure.tokens.slice(start, end);
 }

@@ -8,8 +8,8 @@ import type { Extent, Version } from "./version.js";
 
 export type Piece = Extent & {
   readonly version: Version;
-  /** `chain`: a unit with its `else` or `catch` parts. `range`: any run of lines. */
-  readonly shape: "unit" | "chain" | "range" | "file";
+  /** `chain`: a unit with its `else` or `catch` parts. `head`: a unit without its body. `range`: any run of lines. */
+  readonly shape: "unit" | "chain" | "head" | "range" | "file";
 };
 
 export type Found = { piece: Piece; score: number };
@@ -38,6 +38,11 @@ export function pieceAt(version: Version, startLine: number, endLine: number): P
   const last = structure.chainOf(first).find(({ end }) => structure.tokens[end - 1]!.line === lastLine);
   if (!last) return of("range", stretch);
   return of(last === first ? "unit" : "chain", { start: first.start, end: last.end });
+}
+
+export function headOf(version: Version, unit: Unit): Piece {
+  const end = Math.max(unit.start + 1, unit.headEnd);
+  return { version, shape: "head", ...version.extentOf({ start: unit.start, end }) };
 }
 
 export function wholeFile(version: Version): Piece {
@@ -71,6 +76,7 @@ export function findPiece(piece: Piece, provider: Provider): { found?: Found; or
   if (piece.shape === "range") return findRange(piece, provider);
   const { match, original } = findCounterpart({ version: piece.version, unit: unitOf(piece) }, provider);
   const asFound = ({ version, unit, score }: Match): Found => {
+    if (piece.shape === "head") return { piece: headOf(version, unit), score };
     const end = piece.shape === "chain" ? version.structure.chainOf(unit).at(-1)!.end : unit.end;
     return { piece: { version, shape: piece.shape, ...version.extentOf({ start: unit.start, end }) }, score };
   };
@@ -104,7 +110,7 @@ export function unitOf(piece: Piece): Unit {
   const { structure } = piece.version;
   const stretch = piece.version.stretchOf(piece);
   const [unit] = structure.unitsIn({ start: stretch.start, end: stretch.start + 1 });
-  const isWhole = unit && (unit.end <= stretch.end || unit.kind !== "statement");
+  const isWhole = unit && (unit.headEnd <= stretch.end || unit.kind !== "statement");
   return isWhole ? unit : structure.fragment(stretch);
 }
 

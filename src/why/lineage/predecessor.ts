@@ -18,14 +18,18 @@ const UNTOUCHED = Infinity;
 /** A match in the same file that is this good cannot be beaten from another. */
 export const BEYOND_DOUBT = SAME_CODE + 0.2;
 
-/** `changes` lists the files of the change, and is called only if the piece's own file does not settle it. */
+/**
+ * `samePath` is undefined if the path is new, and null if the file is known to have had no other name either.
+ * `changes` lists the files of the change, and is called only if the piece's own file does not settle it.
+ */
 export async function findPredecessor(
   archive: Archive,
   piece: Piece,
-  samePath: Version | undefined,
+  samePath: Version | undefined | null,
   changes: () => Promise<readonly ChangedFile[]>,
 ): Promise<Predecessor> {
-  const formerFile = samePath ?? (await findFormerFile(archive, piece.version, await changes()));
+  const formerFile =
+    samePath === undefined ? await findFormerFile(archive, piece.version, await changes()) : (samePath ?? undefined);
   const inFile = findInFormerFile(piece, formerFile);
   if (piece.shape === "file" || (inFile.found?.score ?? 0) >= BEYOND_DOUBT) return inFile;
   const elsewhere = await findElsewhere(archive, piece, await changes(), formerFile);

@@ -12,8 +12,9 @@ import type { Workspace } from "../../workspace/workspace.js";
 import { Archive } from "./archive.js";
 import { changeBetween, differInHead, differInLogic, editSize, linesOf } from "./difference.js";
 import { ignoredRevisions } from "./ignored-revisions.js";
-import { type Piece, pieceAt, unitOf, wholeFile } from "./piece.js";
-import { findPredecessor } from "./predecessor.js";
+import { findInTemplate } from "./elsewhere.js";
+import { bodyOf, type Piece, pieceAt, unitOf, wholeFile } from "./piece.js";
+import { findInFormerFile, findPredecessor } from "./predecessor.js";
 import type { Lineage, Place, Target, TracedStep } from "./types.js";
 import { Version } from "./version.js";
 import { type Stride, Walk } from "./walk.js";
@@ -42,7 +43,11 @@ export async function traceLineage(workspace: Workspace, target: Target, call: C
     if (uncommitted) call.addGap("uncommitted", whyUncommitted(target, uncommitted));
     const ignored = await ignoredRevisions(archive, workspace.root, tip.id);
     const strides = committed ? await new Walk(archive, ignored).from(tip.id, committed) : [];
-    return { ...(await lineageOf(archive, tip, piece, strides)), place: placeOf(piece, target.commit), uncommitted };
+    const [lineage, derivedFrom] = await Promise.all([
+      lineageOf(archive, tip, piece, strides),
+      call.attempt(() => sourceOf(archive, strides.at(-1))),
+    ]);
+    return { ...lineage, place: placeOf(piece, target.commit), uncommitted, derivedFrom };
   } finally {
     archive.log.stop();
   }
@@ -64,8 +69,19 @@ export async function lineageOf(
     place: placeOf(piece, tip.id),
     steps,
     origin: last?.change === "introduced" ? (steps.at(-1) ?? null) : null,
-    derivedFrom: last?.original && last.parent ? { ...placeOf(last.original), commit: last.parent } : undefined,
   };
+}
+
+/** What new code was copied or extracted from. */
+async function sourceOf(archive: Archive, origin: Stride | undefined): Promise<Lineage["derivedFrom"]> {
+  if (origin?.change !== "introduced" || !origin.parent) return undefined;
+  const { after, parent, formerFile, original } = origin;
+  const body = bodyOf(after);
+  const source =
+    original ??
+    (formerFile ? body && findInFormerFile(body, formerFile).found : await findInTemplate(archive, after, parent))
+      ?.piece;
+  return source && { ...placeOf(source), commit: parent };
 }
 
 async function stepOf(

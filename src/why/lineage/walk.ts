@@ -4,8 +4,7 @@ import type { Commit } from "../../git/commit.js";
 import { shallowClone } from "../../git/patches.js";
 import type { Archive } from "./archive.js";
 import { changeBetween, textOf } from "./difference.js";
-import { findInTemplate } from "./elsewhere.js";
-import { bodyOf, findByPosition, findUntouched, type Piece } from "./piece.js";
+import { findByPosition, findUntouched, type Piece } from "./piece.js";
 import { findInFormerFile, findPredecessor, type Predecessor } from "./predecessor.js";
 import type { Version } from "./version.js";
 
@@ -16,7 +15,7 @@ export type Stride = {
   parent?: string;
   before?: Piece;
   formerFile?: Version;
-  /** What it was copied or extracted from, where it was introduced. */
+  /** Where it was introduced as a copy of code that the commit also touched. */
   original?: Piece;
 };
 
@@ -82,16 +81,8 @@ export class Walk {
     const isIntact = ({ found }: Ancestor) => changeBetween(found!.piece, piece) !== "modified";
     const main = holders.find(isIntact) ?? holders.toSorted((a, b) => b.found!.score - a.found!.score)[0];
     if (!main?.found) {
-      const [first] = ancestors;
-      const original = first && (await this.#sourceOf(piece, first));
-      strides.push({
-        commit,
-        change: "introduced",
-        after: piece,
-        parent: first?.parent,
-        formerFile: first?.formerFile,
-        original,
-      });
+      const { parent, formerFile, original } = ancestors[0] ?? {};
+      strides.push({ commit, change: "introduced", after: piece, parent, formerFile, original: original?.piece });
       return undefined;
     }
 
@@ -127,14 +118,6 @@ export class Walk {
       ancestors.push(ancestor);
     }
     return ancestors;
-  }
-
-  /** What new code was copied or extracted from. */
-  async #sourceOf(piece: Piece, { original, formerFile, parent }: Ancestor): Promise<Piece | undefined> {
-    if (original) return original.piece;
-    if (!formerFile) return (await findInTemplate(this.#archive, piece, parent))?.piece;
-    const body = bodyOf(piece);
-    return body && findInFormerFile(body, formerFile).found?.piece;
   }
 
   async #positionAt(commit: string, piece: Piece): Promise<Position | undefined> {

@@ -1,0 +1,21 @@
+/** `wherefore check`: the tool's command, with the flags that a hook or a workflow needs. */
+import { type Command, Option } from "commander";
+import { checkChange, checkChangeOnline } from "../tools/check-change.js";
+import { EXIT, type Session } from "./session.js";
+import { declareCommand, printResult, runCommand } from "./tool-commands.js";
+
+type Flags = { staged?: true; strict?: true; github?: true; style: "text" | "markdown" | "github" };
+
+export function addCheckCommand(program: Command, session: Session): void {
+  const style = new Option("--style <name>", "markdown for a pull request comment, github for workflow annotations");
+  const command = declareCommand(program, "check", [checkChange])
+    .option("--strict", "exit 1 if there is a finding")
+    .addOption(style.choices(["text", "markdown", "github"]).default("text"))
+    .option("--github", "also fetch the pull requests and issues that are not cached yet");
+  command.action(async ({ staged, strict, github, style: chosen }: Flags) => {
+    const { result } = await runCommand(session, command, [github ? checkChangeOnline : checkChange], { staged });
+    if (chosen === "text") printResult(session, result);
+    else session.print(result, (await import("./check-styles.js")).STYLES[chosen](result));
+    if (strict && result.findingCount > 0) session.exitCode = EXIT.checkFailed;
+  });
+}

@@ -1,0 +1,43 @@
+/** Decides which recorded reasons deserve a warning, and how grave each is. */
+import type { Finding } from "../../evidence/results.js";
+import { compareText, type Signal, scoreOf } from "../../evidence/signals.js";
+import { chooseReasons } from "../rationale/conclude.js";
+import type { Sort } from "../rationale/constructions.js";
+import type { Judged } from "../rationale/judge.js";
+import { sortOf } from "../rationale/reason.js";
+
+export type Alarm = Omit<Finding, "reasons"> & { sort: Sort; reasons: Judged[] };
+
+const WORST_FIRST: readonly Sort[] = ["security", "bugFix", "workaround", "compatibility", "performance", "other"];
+const MOST_REASONS = 2;
+
+/** A passage with what the change itself shows about its bearing. */
+export function withTies(passage: Judged, ties: readonly Signal[]): Judged {
+  return { ...passage, signals: [...passage.signals, ...ties], aboutPoints: passage.aboutPoints + scoreOf(ties) };
+}
+
+/** The reasons that name a harm or a promise. A sentence that names none takes its sort from its commit's subject. */
+export function graveReasons(judged: readonly Judged[]): Judged[] {
+  const sorted = judged.map((passage) => {
+    const { address, text } = passage.quote.source;
+    const subject = address.kind === "commit" ? (text.split("\n", 1)[0] ?? "") : "";
+    return passage.sort !== "other" ? passage : { ...passage, sort: FIX.test(subject) ? "bugFix" : sortOf(subject) };
+  });
+  return chooseReasons(sorted.filter(({ sort }) => sort !== "other")).slice(0, MOST_REASONS);
+}
+
+export const FIX = /\b(?:(?:bug|hot)?fix(?:e[sd])?|bug|regression)\b/i;
+
+export function worstSort(reasons: readonly Judged[]): Sort {
+  return WORST_FIRST.find((sort) => reasons.some((reason) => reason.sort === sort)) ?? "other";
+}
+
+export function worstFirst(a: Alarm, b: Alarm): number {
+  return (
+    WORST_FIRST.indexOf(a.sort) - WORST_FIRST.indexOf(b.sort) ||
+    Number(a.kind === "rewritten") - Number(b.kind === "rewritten") ||
+    (b.reasons[0]?.aboutPoints ?? 0) - (a.reasons[0]?.aboutPoints ?? 0) ||
+    compareText(a.path, b.path) ||
+    a.newLine - b.newLine
+  );
+}

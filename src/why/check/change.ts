@@ -1,0 +1,102 @@
+/** Reads the change to be checked: between two commits, in the index, or in the working tree. */
+import { realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { CouldNotLook } from "../../evidence/call.js";
+import { WhereforeError } from "../../evidence/errors.js";
+import { sha256, shortId } from "../../evidence/hash.js";
+import { compareText } from "../../evidence/signals.js";
+import type { ChangedFile } from "../../git/changes.js";
+import type { Commit } from "../../git/commit.js";
+import { shallowClone } from "../../git/patches.js";
+import { isOutsideWorkspace } from "../../git/repository.js";
+import { stagedChanges, touchedPaths } from "../../git/staging.js";
+import { shown } from "../../text/display.js";
+import { readDiskText, whyUnread } from "../../workspace/disk.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import type { Archive } from "../lineage/archive.js";
+import { Version } from "../lineage/version.js";
+
+export type Change = {
+  /** What the change is made to. */
+  base: Commit;
+  /** Those of the workspace, in path order. The archive can give each version by its id. */
+  files: ChangedFile[];
+  /** "the staged changes". */
+  label: string;
+};
+
+export type ChangeRequest = { range?: string; staged?: boolean };
+
+export async function readChange(
+  workspace: Workspace,
+  archive: Archive,
+  { range, staged }: ChangeRequest,
+): Promise<Change> {
+  const { repository, call } = archive;
+  const inside = (files: ChangedFile[]) => files.filter(({ path }) => !isOutsideWorkspace(path));
+  if (range !== undefined) {
+    const [base, tip] = await resolveRange(archive, range);
+    return {
+      base,
+      files: inside(await archive.changes(base.id, tip)),
+      label: `${shortId(base.id)}..${shortId(tip.id)}`,
+    };
+  }
+  const head = await repository.head();
+  if (!head) throw new CouldNotLook("noHistory", "this repository has no commits yet");
+  const base = await archive.commit(head);
+  const inIndex = inside(await stagedChanges(repository, head, staged ? workspace.settings.env : {}, call.signal));
+  if (staged) return { base, files: inIndex, label: "the staged changes" };
+  const paths = new Set([...inIndex.map(({ path }) => path), ...(await touchedPaths(repository, call.signal))]);
+  const files: ChangedFile[] = [];
+  for (const path of [...paths].sort(compareText)) {
+    await archive.pause();
+    const file = await call.attempt(() => workingChange(workspace.root, archive, head, path));
+    if (file) files.push(file);
+  }
+  return { base, files, label: "the uncommitted changes" };
+}
+
+/** As `git diff` reads it, except that a lone ref means what HEAD has done since it branched from there. */
+async function resolveRange(archive: Archive, range: string): Promise<[base: Commit, tip: Commit]> {
+  const { repository, call } = archive;
+  const asRange = range.endsWith("^!") ? `${range.slice(0, -1)}..${range.slice(0, -2)}` : range;
+  const [, from = asRange, dots = "...", to = ""] = /^(.*?)(\.\.\.?)(.*)$/s.exec(asRange) ?? [];
+  if (from === "" && to === "") {
+    throw new WhereforeError("badRef", `${shown(range)} is not a range`, "give REF, A..B or A...B, or leave it out");
+  }
+  const first = await repository.resolve(from || "HEAD");
+  const last = await repository.resolve(to || "HEAD");
+  const options = { signal: call.signal, expectedCodes: [1] };
+  const base = dots === ".." ? first : (await repository.git.text(["merge-base", first, last], options)).trim();
+  if (base) return [await archive.commit(base), await archive.commit(last)];
+  if (archive.cutOffs.size > 0) throw shallowClone();
+  throw new WhereforeError("badRef", `The ends of ${shown(range)} have no commit in common`, "compare them with A..B");
+}
+
+async function workingChange(
+  root: string,
+  archive: Archive,
+  head: string,
+  path: string,
+): Promise<ChangedFile | undefined> {
+  const file = isBehindLink(root, path) ? ({ unread: "vanished" } as const) : readDiskText(root, path);
+  if ("unread" in file && (file.unread === "binary" || file.unread === "notAFile")) return undefined;
+  const before = await archive.fileAt(head, path);
+  if ("unread" in file) {
+    if (before && file.unread !== "vanished") throw new CouldNotLook("skippedFile", whyUnread(path, file));
+    return before && { path, before: before.id };
+  }
+  if (file.text === before?.text) return undefined;
+  return { path, before: before?.id, after: archive.supply(new Version(sha256(file.text), path, file.text)) };
+}
+
+/** A folder that became a link may lead out of the workspace. Git takes the files that were in it for deleted. */
+function isBehindLink(root: string, path: string): boolean {
+  const folder = dirname(join(root, path));
+  try {
+    return realpathSync.native(folder).toLowerCase() !== folder.toLowerCase();
+  } catch {
+    return true;
+  }
+}

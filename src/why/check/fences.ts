@@ -1,0 +1,102 @@
+/** Traces what a change takes out of one file, and finds the reasons for which it was put there. */
+import type { Signal } from "../../evidence/signals.js";
+import type { Commit } from "../../git/commit.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import { type GatherOptions, gatherReasons } from "../gather/gather.js";
+import type { Archive } from "../lineage/archive.js";
+import { linesOf } from "../lineage/difference.js";
+import type { Piece } from "../lineage/piece.js";
+import { lineageOf } from "../lineage/trace.js";
+import { type Stride, Walk } from "../lineage/walk.js";
+import type { Judged } from "../rationale/judge.js";
+import { REASON_POINTS } from "../rationale/reason.js";
+import { type Alarm, graveReasons, withTies, worstSort } from "./alarm.js";
+import { damageTo } from "./damage.js";
+import type { Loss } from "./losses.js";
+
+export type Inquiry = {
+  workspace: Workspace;
+  archive: Archive;
+  base: Commit;
+  ignored: ReadonlySet<string>;
+  threads: GatherOptions["threads"];
+  /** From 0 to 1: how much of the code that a commit added the whole change takes out. */
+  shareUndone: (commit: Commit) => Promise<number>;
+};
+
+type Blow = { loss: Loss; stride: Stride; damage: number };
+
+/** Lost lines this near are one place. */
+const NEAR_LINES = 6;
+
+export async function fencesIn(inquiry: Inquiry, losses: readonly Loss[]): Promise<Alarm[]> {
+  const { archive, base, ignored } = inquiry;
+  const places = new Map<string, Blow[][]>();
+  for (const loss of losses) {
+    const strides = await new Walk(archive, ignored).from(base.id, loss.piece);
+    archive.call.signal.throwIfAborted();
+    for (const stride of strides) {
+      const blow = { loss, stride, damage: damageTo(stride, loss) };
+      if (blow.damage === 0) continue;
+      const ofCommit = places.get(stride.commit.id) ?? [];
+      places.set(stride.commit.id, ofCommit);
+      const place = ofCommit.at(-1);
+      if (place && areNear(place.at(-1)!, blow)) place.push(blow);
+      else ofCommit.push([blow]);
+    }
+  }
+  const alarms = await Promise.all([...places.values()].flat().map((place) => alarmFor(inquiry, place)));
+  return alarms.filter((alarm) => alarm !== undefined);
+}
+
+function areNear(above: Blow, below: Blow): boolean {
+  const isNear = (a: Piece, b: Piece) =>
+    a.version.id === b.version.id && Math.abs(linesOf(b).startLine - linesOf(a).endLine) <= NEAR_LINES;
+  return isNear(above.loss.piece, below.loss.piece) && isNear(above.stride.after, below.stride.after);
+}
+
+/** `blows` all strike one commit's work in one place. */
+async function alarmFor(inquiry: Inquiry, blows: readonly Blow[]): Promise<Alarm | undefined> {
+  const { workspace, archive, base, threads } = inquiry;
+  const worst = blows.reduce((a, b) => (b.damage > a.damage ? b : a));
+  const piece = hullOf(blows.map(({ loss }) => loss.piece));
+  const isEdit = blows.every(
+    ({ stride }) => stride.before?.version.id === worst.stride.before?.version.id && stride.before,
+  );
+  const stride: Stride = {
+    ...worst.stride,
+    change: isEdit ? "modified" : "introduced",
+    after: hullOf(blows.map((blow) => blow.stride.after)),
+    before: isEdit ? hullOf(blows.flatMap((blow) => blow.stride.before ?? [])) : undefined,
+  };
+  const lineage = await lineageOf(archive, base, piece, [stride]);
+  const { judged } = await gatherReasons(workspace, lineage, archive.call, { nearOnly: true, threads });
+  if (!judged.some(({ reasonPoints }) => reasonPoints >= REASON_POINTS)) return undefined;
+
+  const share = await inquiry.shareUndone(stride.commit);
+  const reasons = graveReasons(judged.map((passage) => withTies(passage, tiesOf(passage, worst.damage, share))));
+  if (reasons.length === 0) return undefined;
+  const { startLine, endLine } = linesOf(piece);
+  const { path, newLine } = blows[0]!.loss;
+  const kind = blows.some(({ loss }) => !loss.heir) ? "removed" : "rewritten";
+  return { kind, path, oldLines: [startLine, endLine], newLine, sort: worstSort(reasons), reasons };
+}
+
+/** A warning interrupts, so it needs a closer tie than an answer does; undoing most of a commit more than makes up for it. */
+const POINTS = { unasked: -0.2, undoesCommit: 1.4, slightEdit: -0.4 };
+
+function tiesOf({ quote }: Judged, damage: number, share: number): Signal[] {
+  const isOfCommit = quote.source.address.kind !== "comment";
+  return [
+    { name: "unasked", points: POINTS.unasked },
+    { name: "undoesCommit", points: isOfCommit ? POINTS.undoesCommit * share * damage : 0 },
+    { name: "slightEdit", points: POINTS.slightEdit * (1 - damage) },
+  ].filter(({ points }) => points !== 0);
+}
+
+function hullOf(pieces: readonly Piece[]): Piece {
+  const first = pieces[0]!;
+  if (pieces.length === 1) return first;
+  const from = pieces.reduce((least, piece) => Math.min(least, piece.from), first.from);
+  return { ...first, shape: "range", from, to: pieces.reduce((most, piece) => Math.max(most, piece.to), first.to) };
+}

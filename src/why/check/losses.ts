@@ -1,0 +1,64 @@
+/** Finds the code that a change removes or rewrites, as against what it only moves, renames or reformats. It reads no history. */
+import type { ChangedFile } from "../../git/changes.js";
+import type { Archive } from "../lineage/archive.js";
+import { isTelling } from "../lineage/bag.js";
+import { differInLogic, linesOf, tokensOf } from "../lineage/difference.js";
+import { findFormerFile } from "../lineage/elsewhere.js";
+import { bodyOf, headOf, type Piece } from "../lineage/piece.js";
+import { findPredecessor } from "../lineage/predecessor.js";
+import type { Unit } from "../lineage/units.js";
+import type { Version } from "../lineage/version.js";
+
+/** A statement, or the line that opens a block. */
+export type Loss = {
+  piece: Piece;
+  /** What it became. Absent if it was removed. */
+  heir?: Piece;
+  /** The path and line after the change, or where it would have been. */
+  path: string;
+  newLine: number;
+};
+
+/** An import only follows from the code that uses it. */
+const IMPORT =
+  /^\s*(?:import\b|from \S+ import|(?:pub )?use\s|#\s*include|package\s|using [\w.]+;|require[ (_]|(?:const|let|var) [^=]+= require\()/;
+
+export async function lossesIn(archive: Archive, before: Version, files: readonly ChangedFile[]): Promise<Loss[]> {
+  // Looking for an heir is looking for a predecessor, with time running the other way.
+  const reversed = files.map(({ path, before: after, after: now }) => ({ path, before: now, after }));
+  const afterId = files.find(({ path }) => path === before.path)?.after;
+  const after = afterId ? await archive.blob(afterId, before.path) : await findFormerFile(archive, before, reversed);
+  const heirOf = async (piece: Piece) =>
+    (await findPredecessor(archive, piece, after ?? null, async () => reversed)).found?.piece;
+  const partners = after && before.linesIn(after);
+  const { tokens, units } = before.structure;
+  const losses: Loss[] = [];
+  let settledUpTo = 0;
+  for (const unit of units) {
+    const line = tokens[unit.start]!.line;
+    if (unit.start < settledUpTo || (partners && partners[line - 1]! >= 0)) continue;
+    await archive.pause();
+    const piece = headOf(before, unit);
+    settledUpTo = unit.headEnd;
+    if (isImport(before, unit) || (unit.kind === "statement" && !tokensOf(piece).some(isTelling))) continue;
+    const heir = await heirOf(piece);
+    if (heir && !differInLogic(piece, heir)) continue;
+    if (!heir && unit.name !== undefined) {
+      // A definition that goes as a whole takes its fixes with it; one that was inlined lives on.
+      const body = bodyOf({ ...piece, shape: "unit", ...before.extentOf(unit) });
+      if (body && (await heirOf(body))) continue;
+      if (unit.kind === "function") settledUpTo = unit.end;
+    }
+    const lineAfterGap = (partners?.subarray(0, line).findLast((partner) => partner >= 0) ?? -1) + 2;
+    const newLine = heir ? linesOf(heir).startLine : Math.max(1, Math.min(lineAfterGap, after?.lines.count ?? 1));
+    losses.push({ piece, heir, path: (heir?.version ?? after ?? before).path, newLine });
+  }
+  return losses;
+}
+
+function isImport({ structure, lines }: Version, unit: Unit): boolean {
+  const isTopLevel = (each: Unit) => each.parent === undefined;
+  return [unit, unit.parent].some(
+    (each) => each && isTopLevel(each) && IMPORT.test(lines.slice(structure.tokens[each.start]!.line)),
+  );
+}
