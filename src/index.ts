@@ -1,7 +1,7 @@
 /** The library. Everything exported here is kept in every later release, so it exports little. */
 import type * as Arguments from "./evidence/arguments.js";
 import type { WorkspaceOptions } from "./evidence/options.js";
-import type { Citations, Hits, Report, Selection } from "./evidence/results.js";
+import type { Citations, Findings, Hits, Report, Selection } from "./evidence/results.js";
 import { TOOLS } from "./tools/catalog.js";
 import { runTool } from "./tools/run.js";
 import type { AnyTool } from "./tools/tool.js";
@@ -36,6 +36,8 @@ export type Workspace = {
   traceLine: Method<Arguments.TraceLineArguments, Report>;
   /** Commits ranked by message, paths and diff, each with the passage or hunk that matches. */
   searchHistory: Method<Arguments.SearchHistoryArguments, Citations>;
+  /** The fixes, guards and workarounds that a change removes or rewrites, with their recorded reasons. */
+  checkChange: Method<Arguments.CheckChangeArguments, Findings>;
   /** Stops the calls under way, and releases processes and files. */
   close(): Promise<void>;
 };
@@ -53,6 +55,7 @@ export function openWorkspace(dir: string, options: WorkspaceOptions = {}): Work
     readCode: method(TOOLS.readCode),
     traceLine: method(TOOLS.traceLine),
     searchHistory: method(TOOLS.searchHistory),
+    checkChange: method(TOOLS.checkChange),
     close: () => workspace.close(),
   };
 }

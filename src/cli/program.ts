@@ -6,6 +6,7 @@ import { TOOLS } from "../tools/catalog.js";
 import { describeFailure } from "../tools/failure.js";
 import { addAdminCommands } from "./admin.js";
 import { addIndexCommand } from "./index-command.js";
+import { addCheckCommand } from "./check.js";
 import { addMcpCommand } from "./mcp.js";
 import { addReceiptCommands } from "./receipts.js";
 import { commonOptions, EXIT, Session, type Terminal } from "./session.js";
@@ -47,7 +48,12 @@ export function createProgram(terminal: Terminal): { program: Command; session: 
     });
   for (const option of commonOptions()) program.addOption(option);
   const session = new Session(program, terminal);
-  addToolCommands(program, session, Object.values(TOOLS));
+  addToolCommands(
+    program,
+    session,
+    Object.values(TOOLS).filter((tool) => tool !== TOOLS.checkChange),
+  );
+  addCheckCommand(program, session);
   addReceiptCommands(program, session);
   addIndexCommand(program, session);
   addMcpCommand(program, session);

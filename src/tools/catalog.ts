@@ -1,3 +1,4 @@
+import { checkChange } from "./check-change.js";
 import { readCode } from "./read-code.js";
 import { searchCode } from "./search-code.js";
 import { searchHistory } from "./search-history.js";
@@ -13,7 +14,8 @@ export const TOOLS = {
   traceLine,
   // askWhy
   searchHistory,
-  // investigate, checkChange
+  // investigate
+  checkChange,
 } satisfies Record<string, AnyTool>;
 
 /** What `mcp --tools` can name, besides single tools. */

@@ -104,7 +104,8 @@ const ROUTES = {
       .filter((thread) => thread.repo === repo && (kind === "issue") === !thread.commits)
       .filter(({ title, body }) => words.every((word) => `${title} ${body}`.toLowerCase().includes(word)));
     return {
-      total_count: items.length, incomplete_results: false,
+      total_count: items.length,
+      incomplete_results: false,
       items: items.map((item) => ({ ...asIssue(item), body: item.body ?? undefined })),
     };
   },

@@ -6,7 +6,7 @@ import type { Sort } from "../rationale/constructions.js";
 import type { Judged } from "../rationale/judge.js";
 import { sortOf } from "../rationale/reason.js";
 
-export type Alarm = Omit<Finding, "reasons"> & { sort: Sort; reasons: Judged[] };
+export type Alarm = Omit<Finding, "reasons" | "summary"> & { sort: Sort; reasons: Judged[] };
 
 const WORST_FIRST: readonly Sort[] = ["security", "bugFix", "workaround", "compatibility", "performance", "other"];
 const MOST_REASONS = 2;
