@@ -3,6 +3,7 @@ import type { TraceLineArguments } from "../evidence/arguments.js";
 import type { Call } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { normalisePath, resolveFile } from "../workspace/paths.js";
+import { checkRange } from "../workspace/place.js";
 import { resolveRef } from "../workspace/ref.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Target } from "./lineage/types.js";
@@ -15,6 +16,7 @@ export async function targetOf(
   if (line === undefined && endLine !== undefined) {
     throw new WhereforeError("badArgument", "The argument endLine is given without line", "give the first line too");
   }
+  if (line !== undefined && endLine !== undefined) checkRange(file, Infinity, line, endLine);
   const commit = await resolveRef(workspace, ref, normalisePath(workspace, file));
   return { path: await resolveFile(workspace, file, call, commit), line, endLine, commit: commit?.id };
 }

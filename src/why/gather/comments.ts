@@ -52,7 +52,7 @@ export function commentWitnesses(source: Source, place: Place, isWholeFile: bool
   return comments.flatMap((comment) => {
     const position = isWholeFile
       ? headPosition(comment)
-      : (positionOf(comment, place, lines, comments) ?? positionByName(comment, place, source.text, ownNames));
+      : (positionOf(comment, place, lines, comments) ?? positionByName(comment, place, lines, ownNames));
     if (!position) return [];
     const { role, points } = POSITIONS[position];
     const leaning = [
@@ -150,10 +150,12 @@ function namesOnlyAt({ text, startLine, endLine }: Place, lines: Lines, comments
   return [...names].slice(0, MOST_NAMES).filter((name) => everywhere.split(name).length === text.split(name).length);
 }
 
-function positionByName(comment: Comment, place: Place, text: string, names: readonly string[]): Position | undefined {
+function positionByName(comment: Comment, place: Place, lines: Lines, names: readonly string[]): Position | undefined {
   const isInside = comment.startLine >= place.startLine && comment.startLine <= place.endLine;
-  if (comment.isDoc || isInside) return undefined;
-  return names.some((name) => text.slice(comment.start, comment.end).includes(name)) ? "commentNaming" : undefined;
+  if (comment.isDoc || isInside || !standsAlone(comment, lines)) return undefined;
+  return names.some((name) => lines.text.slice(comment.start, comment.end).includes(name))
+    ? "commentNaming"
+    : undefined;
 }
 
 const PRIVATE = /^\s*(?:private |static (?!.*\bpublic)|def _[a-z]|func (?:\(.*?\) )?[a-z])/;

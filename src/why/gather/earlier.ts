@@ -13,7 +13,7 @@ import { commentsNow } from "./comments.js";
 import { editsAlong, messageWitness } from "./messages.js";
 
 /** A copy may serve another end than its source did. */
-const COPIED: Signal = { name: "copiedFrom", points: -0.3 };
+const COPIED: Signal = { name: "copiedFrom", points: -0.55 };
 /** What a reverted commit says is the case against this code: a lead, never its reason. */
 const REVERTED: Signal = { name: "wasReverted", points: -10 };
 

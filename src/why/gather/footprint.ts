@@ -16,8 +16,8 @@ export type Footprint = {
 const TYPICAL_LINES_PER_FILE = 30;
 /** Lines this near were most likely written for the same reason, and count half. */
 const NEAR_LINES = 12;
-/** What a line counts that only echoes another: a removed line is most often the old form of an added one. */
-const ECHO = 0.15;
+/** Against 1 for an added line. A removed line is most often the old form of an added one. */
+const COUNTS = { removed: 0.1, sameEdit: 0.03 };
 const COMMENT_OR_PUNCTUATION = /^(?:\/[/*]|\*(?: |$)|# |[^\p{L}\p{N}]*$)/u;
 
 /** `written` holds the words that an edit brought to the code. A line that gets them too is the same edit. */
@@ -38,7 +38,9 @@ export function footprintOf(
       const code = text.trim();
       const isCounted = distance > 0 && !near.has(code) && !far.has(code) && !COMMENT_OR_PUNCTUATION.test(code);
       const isSameEdit = written.length > 0 && written.every((word) => code.includes(word));
-      if (isCounted) otherLines += (distance <= NEAR_LINES ? 0.5 : 1) * (sign === "-" || isSameEdit ? ECHO : 1);
+      if (isCounted)
+        otherLines +=
+          (distance <= NEAR_LINES ? 0.5 : 1) * (sign === "-" ? COUNTS.removed : isSameEdit ? COUNTS.sameEdit : 1);
       (distance <= NEAR_LINES ? near : far).add(code);
     }
   }

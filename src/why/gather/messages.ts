@@ -92,7 +92,7 @@ function editOf(lineage: Lineage, traced: TracedStep, patches: FilePatch[]): Edi
 const SMALL_EDIT_SHARE = 0.25;
 /** Such a commit explains the shape of the code, and not why it is there. */
 const RESTRUCTURES =
-  /^(?:[\w./-]+: )?(?:refactor|style\b|clean ?up|tidy|renam|reformat|simplif|(?:move|extract|inline)[sd]?\b)/i;
+  /^(?:[\w./-]+: )?(?:refactor|style\b|clean ?up|tidy|rework|reorgani|restructur|renam|reformat|simplif|(?:move|extract|inline)[sd]?\b)/i;
 /** A block this short is one thought, wherever it is edited. */
 const SHORT_BLOCK_LINES = 6;
 
@@ -110,6 +110,9 @@ function editSignals(traced: TracedStep, written: readonly string[], { place, un
   const length = after.endLine - after.startLine + 1;
   const isInside = unit === "block" && !changedHead && length > SHORT_BLOCK_LINES;
   if (!changedLogic) signals.push({ name: "sameLogic", points: -0.6 });
+  // What was taken out had the reason, and what is left may have none.
+  if (written.length === 0 && wordsAdded(after.text, before.text).length > 0)
+    signals.push({ name: "onlyRemoved", points: -0.3 });
   // The longer the block, the less one repair in its body says of why the block is there.
   if (isInside) signals.push({ name: "editInside", points: -(isSmall ? 0.7 : 0.3) * Math.log2(length / 3) });
   else signals.push(isSmall ? { name: "smallEdit", points: -0.25 } : { name: "laterEdit", points: -0.1 });

@@ -1,7 +1,7 @@
 /** From judged passages to a verdict: which to give as reasons, the status, and the facts behind the confidence. */
 import type { Gap } from "../../evidence/results.js";
 import type { Verdict } from "../verdict.js";
-import { bestFirst, isReason, type Judged } from "./judge.js";
+import { bestFirst, isReason, type Judged, merit } from "./judge.js";
 import { REASON_POINTS } from "./reason.js";
 import { ABOUT_POINTS, subjectTermsOf } from "./topic.js";
 
@@ -27,12 +27,22 @@ export function conclude(judged: readonly Judged[], { gaps, ...findings }: Findi
 }
 
 const MOST_REASONS = 3;
+/** A passage this far behind another of the same source is one of its details. */
+const DETAIL_MARGIN = 0.25;
 /** A further reason must bring this share of words that the earlier ones lack. */
 const NEW_WORDS_SHARE = 0.5;
 
 /** The passages that state a reason for the code, best first. A second or third must add something. */
 export function chooseReasons(judged: readonly Judged[]): Judged[] {
-  return withoutRepeats(judged.filter(isReason).sort(bestFirst), []).slice(0, MOST_REASONS);
+  const reasons = judged.filter(isReason).sort(bestFirst);
+  const isDetail = (passage: Judged) =>
+    reasons.some(
+      (other) => other.quote.source === passage.quote.source && merit(other) > merit(passage) + DETAIL_MARGIN,
+    );
+  return withoutRepeats(
+    reasons.filter((passage) => !isDetail(passage)),
+    [],
+  ).slice(0, MOST_REASONS);
 }
 
 /** With a reason in hand, context would only cost tokens. Without one, the reader gets each source's best passage. */

@@ -7,7 +7,7 @@ export type Construction = {
   name: string;
   points: number;
   pattern: RegExp;
-  /** It counts only beside one of these: "when" is in any description, and explains only next to a harm. */
+  /** It counts only beside one of these, which come earlier in the list: "when" is in any description, and explains only next to a harm. */
   completes?: readonly string[];
 };
 
@@ -52,7 +52,7 @@ const EFFECT = anyOf(`avoids?, prevents?, ensures?, guarantees?, protects?, allo
 const QUALITY =
   anyOf(`(?:backwards?[- ]|forwards?[- ])?compat\\w*, performance, perf, speed, efficiency, safety, security,
   consistency, portability, readability, clarity, simplicity, correctness, stability, robustness, convenience, parity,
-  symmetry, interop\\w*, compliance, accessibility, testability, maintainability, reproducibility, determinism, legacy`);
+  symmetry, interop\\w*, compliance, extensibility, flexibility, accessibility, testability, maintainability, reproducibility, determinism, legacy`);
 const FAULT = anyOf(`crash\\w*, segfaults?, segmentation fault, panic(?:s|ked|king)?, hang(?:s|ing)?, hung, freez\\w+,
   dead-?lock\\w*, livelock, races?, racy, leak\\w*, (?:over|under)flow\\w*, corrupt\\w*, infinite(?:ly)?, endless, forever,
   out[- ]of[- ](?:bounds|memory|range|sync|order), oom, npes?, null ?pointer\\w*, null deref\\w*, use[- ]after[- ]free,
@@ -62,7 +62,7 @@ const FAULT = anyOf(`crash\\w*, segfaults?, segmentation fault, panic(?:s|ked|ki
 const WRONG =
   anyOf(`wrong(?:ly)?, incorrect(?:ly)?, erroneous(?:ly)?, mistaken(?:ly)?, accidental(?:ly)?, inadvertently,
   unexpected(?:ly)?, unintended, unintentional(?:ly)?, unwanted, spurious(?:ly)?, silently, improper(?:ly)?, broken, broke,
-  breaks, buggy, bogus, illegal, redundant, unnecessary, unclear, stale, misleading, confus\\w+, surpris\\w+, ambiguous, inconsisten\\w+,
+  breaks, buggy, bogus, illegal, redundant, unnecessary, unclear, insufficient, flawed, outdated, stale, misleading, confus\\w+, surpris\\w+, ambiguous, inconsisten\\w+,
   unsafe, insecure, dangerous, unreliable, fragile, brittle, error[- ]prone, problematic, harmful, annoying, noisy, ugly,
   slow(?:er|s|ly|down)?, expensive, costly, wast\\w+, inefficient, overhead, too \\w+, lost, los(?:es?|ing), complain\\w*,
   fail(?:s|ed|ing), incompatible, impossible, hard(?:er)? to, difficult, twice, prematurely, invalidates?, bad(?:ly)?`);
@@ -98,7 +98,7 @@ export const CONSTRUCTIONS: readonly Construction[] = [
       `(?<!(?:such|same|well|long|soon|far|much) )as (?:${PRONOUN}${gap(2)} ${FINITE}|(?:it|we|they|this|that) \\w+|otherwise)`,
       `(?<=^|[,(] ?)as${gap(4)} ${FINITE}`,
       `(?:the|one|main|only|another) (?:reason|rationale|motivation|problem|trouble|cause|downside|catch)${gap(5)} (?:is|was|being)`,
-      "(?:that|this|which) is why|for (?:this|that|\\w+) reasons?|(?:reason|rationale|motivation|why)(?=:)|turn(?:s|ed) out",
+      "(?:that|this|which) is why|for (?:this|that|\\w+) reasons?|(?:reason|rationale|motivation|why)(?=:)|turn(?:s|ed) out|after all(?=\\W*$|,)",
     ),
   },
   {
@@ -114,7 +114,7 @@ export const CONSTRUCTIONS: readonly Construction[] = [
     name: "purpose",
     points: 1.2,
     pattern: words(
-      "so that|so as (?:not )?to|in order (?:not )?(?:to|for)|for the (?:sake|benefit|purposes?) of|(?<!in )(?:that|this) way(?=,? \\w)",
+      "so that|so as (?:not )?to|in order (?:not )?(?:to|for)|for the (?:sake|benefit|purposes?) of|^this is (?:done |just |only )?to|(?<!in )(?:that|this) way(?=,? \\w)",
       `(?<!${TAKES_INFINITIVE} )to(?: \\w+ly| better| help)? ${AIM}(?= \\S)(?! REF)`,
       `for (?:(?:better|improved|maximum|easier|faster) \\w+|(?:more |extra )?${QUALITY}(?! (?:test|bench)))`,
       `(?<!(?:if|when|as|where|optionally) )${NECESSARY} (?:for|by|to|when|if|in|on|so|as|here)(?! REF)`,
@@ -162,7 +162,22 @@ export const CONSTRUCTIONS: readonly Construction[] = [
       "not(?: \\w+){0,2} (?:work(?:ing)?|compile|build|correct(?:ly)?|proper(?:ly)?|right|enough|sufficient|safe|thread-?safe|reliabl[ey])",
     ),
   },
-  { name: "trouble", points: 0.25, pattern: words(TROUBLE) },
+  {
+    name: "symptom",
+    points: 0.7,
+    pattern: words(
+      "(?:bugs?|issues?|problems?|regression|case) (?:where|wherein|whereby|in which)",
+      `fix(?:e[sd]|ing)?${gap(3)} (?:bugs?|issues?|problems?|errors?|exceptions?|failures?) (?:when|that|which|if)`,
+    ),
+  },
+  {
+    name: "result",
+    points: 0.7,
+    pattern: words(
+      "^(?:also )?(?:avoids|prevents|ensures|enables|allows|reduces|improves|saves|helps|makes|lets|simplifies|eliminates)(?= \\S+ \\S)",
+      `(?:^|${THIS}${ADVERB} )(?:fixes|corrects|addresses|resolves)(?! (?:\\w+ ){0,2}REF)(?= \\S+ \\S)`,
+    ),
+  },
   {
     name: "needless",
     points: 0.7,
@@ -215,21 +230,34 @@ export const CONSTRUCTIONS: readonly Construction[] = [
     ),
   },
   {
+    name: "demand",
+    points: 1,
+    pattern: words(
+      `${PLATFORM}${gap(3)} (?:requires?|needs?|expects?|insists?|demands?|rejects?|complains?|warns?|throws?)`,
+    ),
+  },
+  {
     name: "repair",
     points: 0.3,
-    completes: ["fault"],
+    completes: ["fault", "wrong", "symptom"],
     pattern: words("fix(?:e[sd]|ing)?|resolve[sd]?|plug|close|address(?:e[sd])?"),
+  },
+  {
+    name: "trouble",
+    points: 0.3,
+    completes: ["fault", "wrong", "limit", "before", "aim", "result", "symptom", "workaround"],
+    pattern: words(TROUBLE),
   },
   {
     name: "obligation",
     points: 0.45,
-    completes: [...HARMS, "limit", "before", "intent", "aim", "platform", "authority"],
+    completes: [...HARMS, "limit", "before", "intent", "aim", "authority"],
     pattern: words("must|ha(?:ve|s|d) to|needs?|requires?|expects|assumes|rel(?:y|ies|ied) on|depends? on|should"),
   },
   {
     name: "platform",
     points: 0.45,
-    completes: [...HARMS, "limit", "before", "aim", "workaround", "obligation", "needless", "benefit"],
+    completes: [...HARMS, "limit", "before", "aim", "workaround", "result", "needless", "benefit"],
     pattern: words(PLATFORM),
   },
   {

@@ -51,7 +51,7 @@ export function clipped({ start, end }: Extent, text: string): Extent {
 }
 
 const LEANS_BACK =
-  /^\W*(?:this|that|these|those|it|they|such|so|thus|hence|therefore|otherwise|but|however|instead|because|since|as a result|doing so|also|and|which|without (?:this|it|that)|to (?:avoid|prevent|fix|solve) (?:this|that|it))\b/i;
+  /^\W*(?:this|that|these|those|it|they|such|so|thus|hence|therefore|otherwise|but|however|instead|because|since|as a result|in (?:such|this|that|these|those) cases?|doing so|also|and|which|without (?:this|it|that)|to (?:avoid|prevent|fix|solve) (?:this|that|it))\b/i;
 /** Half a reason, beside a whole one, is part of the same argument. */
 const ARGUES_POINTS = 0.5;
 

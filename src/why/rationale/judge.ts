@@ -80,7 +80,7 @@ export function bestFirst(a: Judged, b: Judged): number {
 const CLEAREST_REASON_POINTS = 1.6;
 
 /** Being about the right thing counts for more than being well argued. */
-function merit({ reasonPoints, aboutPoints }: Judged): number {
+export function merit({ reasonPoints, aboutPoints }: Judged): number {
   return aboutPoints + Math.min(reasonPoints, CLEAREST_REASON_POINTS) / 2;
 }
 
@@ -95,12 +95,18 @@ function sentenceSignals(sentence: Sentence, { sentences }: Paragraph): Signal[]
 
 const WHY_HEADING = /^\W*(?:why|motivation|rationale|reasons?|context|background|problem|root cause|decision)\b/i;
 
+/** A subject and a verb, as against the imperative that tells the change: the body opens with how things stood. */
+const STATES_FACT =
+  /^(?!this (?:commit|patch|change|pr)\b)(?:(?!(?:if|when|that|which|to|now)\b)\S+ ){1,6}(?:is|are|was|were|ha[sd]|have|do|does|did|can|will|would|may|should|must|needs?|requires?|uses|\w+n't)\b(?! now)/i;
+
 function settingSignals(paragraph: Paragraph, all: readonly Paragraph[], source: Source): Signal[] {
   const heading = all.findLast(({ kind, start }) => kind === "heading" && start < paragraph.start);
   if (WHY_HEADING.test(heading?.sentences[0]?.text ?? "")) return [{ name: "underWhyHeading", points: 0.6 }];
   // The subject says what changed, so prose below it is there to say more.
   const isBody = source.address.kind === "commit" && paragraph.kind === "prose";
-  return isBody ? [{ name: "messageBody", points: 0.3 }] : [];
+  if (!isBody) return [];
+  const statesFact = all[1] === paragraph && STATES_FACT.test(paragraph.sentences[0]?.text ?? "");
+  return [{ name: "messageBody", points: 0.3 }, ...(statesFact ? [{ name: "opensWithFact", points: 0.15 }] : [])];
 }
 
 /** What ties a whole message to the code does not tie each of its bullets. */
@@ -113,7 +119,7 @@ function oneOfSeveral(paragraph: Paragraph, parts: number, { ties, source }: Wit
 }
 
 const ASIDE =
-  /^\W*(?:also|additionally|in addition|note|nb|btw|by the way|while (?:here|at it|there)|incidentally|although|finally|(?:this|it|i|we)(?: \w+)? also)\b/i;
+  /^\W*(?:also|additionally|in addition|note|nb|btw|by the way|while (?:here|at it|there)|incidentally|(?:there is )?(?:one more|another)|although|finally|(?:this|it|i|we)(?: \w+)? also)\b/i;
 const ON_TESTS =
   /\b(?:test ?cases?|(?:new|regression|unit) tests?|(?:add|updat|fix|includ|writ|wrot)\w* (?:\w+ ){0,3}(?:tests?|specs?|docs|documentation|benchmarks?))\b/i;
 

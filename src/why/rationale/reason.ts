@@ -8,10 +8,11 @@ export const REASON_POINTS = 1;
 /** The signs of a reason in one sentence or a few. */
 export function reasonSignals(text: string): Signal[] {
   const plain = plainly(text);
-  const found = CONSTRUCTIONS.filter(({ pattern }) => pattern.test(plain));
-  const signals: Signal[] = found
-    .filter(({ completes }) => !completes || found.some(({ name }) => completes.includes(name)))
-    .map(({ name, points }) => ({ name, points }));
+  const signals: Signal[] = [];
+  for (const { name, points, pattern, completes } of CONSTRUCTIONS) {
+    const counts = !completes || signals.some((signal) => completes.includes(signal.name));
+    if (counts && pattern.test(plain)) signals.push({ name, points });
+  }
   if (signals.length === 0) return signals;
   // A question or a wish is not a statement about the code as it stands.
   if (/\?\W*$/.test(plain)) signals.push({ name: "question", points: -scoreOf(signals) });

@@ -1,0 +1,181 @@
+import { expect, test } from "vitest";
+import { cli, library, storedReceipt } from "../support/doors.js";
+import { makeFolder, makeRepo } from "../support/repo.js";
+
+const REASON = "Cap the wait because the gateway closes idle sockets after a minute.";
+const CAP = "  wait = Math.min(wait, MAX_WAIT_MS);\n";
+const backoff = (middle = "") =>
+  `export function backoff(attempt) {\n  let wait = 250 * 2 ** attempt;\n${middle}  return Math.random() * wait;\n}\n`;
+const START = { message: "Add backoff", files: { "retry.js": backoff() } };
+const capped = (message, files = {}) => ({ message, files: { "retry.js": backoff(CAP), ...files } });
+const filler = (name, count) =>
+  Array.from({ length: count }, (_, i) => `export const ${name}${i} = load("${name}", ${i});\n`).join("");
+
+async function trace(history, args = {}) {
+  const repo = Array.isArray(history) ? makeRepo(history) : history;
+  const report = await library(repo).traceLine({ file: "retry.js", line: 3, ...args });
+  return { ...report, repo, quotes: report.reasons.map(({ quote }) => quote) };
+}
+
+test("quotes the commit that introduced the line, past a move and a reformat", async () => {
+  const report = await trace(
+    [
+      START,
+      capped(`Limit the backoff (#12)\n\n${REASON}`),
+      { message: "Move it so that the root stays tidy", files: { "retry.js": null, "net/retry.js": backoff(CAP) } },
+      { message: "Use tabs for readability", files: { "net/retry.js": backoff(CAP).replaceAll("  ", "\t") } },
+    ],
+    { file: "net/retry.js" },
+  );
+  expect(report).toMatchObject({ status: "recovered", confidence: "high", stillLive: { state: expect.any(String) } });
+  expect(report.reasons).toMatchObject([{ kind: "commit", commit: report.repo.commits[1], quote: REASON }]);
+  expect(report.text).toMatch(/stated by the commit that introduced the line/);
+  expect(report.text).toMatch(/leads, not read: #12/);
+  expect(storedReceipt(report.repo, report).kept[0].signals.map(({ name }) => name)).toContain("focusedCommit");
+});
+
+test.each(["update", "fix #12", "Cap the wait at MAX_WAIT_MS"])(
+  "the message %j is a lead, not a reason",
+  async (message) => {
+    const report = await trace([START, capped(message)]);
+    expect(report).toMatchObject({ status: "partial", reasons: [], confidence: "none" });
+    expect(report.origin.commit).toBe(report.repo.commits[1]);
+    expect(report.text).toMatch(/^WHY +NOT RECOVERABLE: searched 1 commit message, comments, changelogs and docs/);
+  },
+);
+
+test("a sweeping commit's reason is not this line's", async () => {
+  const message = "Load settings lazily because start-up was slow";
+  expect((await trace([START, capped(message, { "settings.js": filler("setting", 200) })])).quotes).toEqual([]);
+});
+
+test("in a squash, only the part about this code counts", async () => {
+  const own = "Cap the wait at MAX_WAIT_MS because the gateway closes idle sockets.";
+  const message = `Release\n\n* Load settings\n\nRead setting1 early because start-up was slow.\n\n* Limit backoff\n\n${own}`;
+  expect((await trace([START, capped(message, { "settings.js": filler("setting", 40) })])).quotes).toEqual([own]);
+});
+
+test("one edit made in many files is still about each of them", async () => {
+  const files = (module) =>
+    Object.fromEntries(
+      Array.from({ length: 50 }, (_, i) => [`m${i}.js`, `const helper${i} = require("${module}");\n`]),
+    );
+  const message = "Use the node prefix so that no package can shadow a built-in";
+  const history = [
+    { message: "Start", files: files("path") },
+    { message, files: files("node:path") },
+  ];
+  expect((await trace(history, { file: "m7.js", line: 1 })).quotes).toEqual([message]);
+});
+
+test("a repair inside a long function is not the function's reason", async () => {
+  const body = Array.from({ length: 20 }, (_, i) => `  wait += jitter${i}(attempt);\n`).join("");
+  const history = [
+    { message: "Add backoff", files: { "retry.js": backoff(body) } },
+    { message: REASON, files: { "retry.js": backoff(body + CAP) } },
+  ];
+  expect((await trace(history, { line: 1 })).quotes).toEqual([]);
+  expect((await trace(history, { line: 23 })).quotes).toEqual([REASON]);
+});
+
+test("a remark on the tests is not the line's reason", async () => {
+  expect((await trace([START, capped("Cap the wait\n\nAdd a test to ensure that it stays capped.")])).quotes).toEqual(
+    [],
+  );
+});
+
+test("a comment above the line gives its reason, but not its neighbour's", async () => {
+  const repo = makeRepo([{ message: "update", files: { "retry.js": backoff(`  // ${REASON}\n${CAP}\n`) } }]);
+  expect((await trace(repo, { line: 4 })).reasons).toMatchObject([
+    { kind: "comment", path: "retry.js", startLine: 3, quote: REASON },
+  ]);
+  expect((await trace(repo, { line: 6 })).quotes).toEqual([]);
+  expect((await trace(repo, { line: 4, ref: "HEAD" })).reasons).toMatchObject([{ commit: repo.commits[0] }]);
+});
+
+test("a comment that only describes, and API documentation, are not reasons", async () => {
+  const text = `/** Returns a wait, so that you can sleep between tries. */\n${backoff(`  // Cap the wait if it is long.\n${CAP}`)}`;
+  const repo = makeRepo([{ message: "update", files: { "retry.js": text } }]);
+  expect((await trace(repo, { line: 2 })).quotes).toEqual([]);
+  expect((await trace(repo, { line: 5 })).quotes).toEqual([]);
+});
+
+test("a comment that was later deleted still speaks", async () => {
+  const history = [
+    START,
+    { message: "update", files: { "retry.js": backoff(`  // ${REASON}\n${CAP}`) } },
+    capped("tidy"),
+  ];
+  const { reasons, repo } = await trace(history);
+  expect(reasons).toMatchObject([{ kind: "comment", commit: repo.commits[1], quote: REASON }]);
+});
+
+test("a changeset speaks for its commit, even after a release has consumed it", async () => {
+  const note = { ".changeset/cap.md": `---\n"retry": patch\n---\n\n${REASON}\n` };
+  const { reasons } = await trace([
+    START,
+    capped("update", note),
+    { message: "Release", files: { ".changeset": null } },
+  ]);
+  expect(reasons).toMatchObject([{ kind: "doc", path: ".changeset/cap.md", quote: REASON }]);
+});
+
+test("a changelog entry is joined to the line by its pull request", async () => {
+  const changelog = `# 1.1\n\n- Log less to save disk space (#120)\n- ${REASON.slice(0, -1)} (#12)\n`;
+  const { quotes } = await trace([
+    START,
+    capped("Cap (#12)"),
+    { message: "Release", files: { "CHANGELOG.md": changelog } },
+  ]);
+  expect(quotes).toEqual([`${REASON.slice(0, -1)} (#12)`]);
+});
+
+test("a decision record speaks for the definition that it names", async () => {
+  const decision = "We set MAX_WAIT_MS to a minute because the gateway closes idle sockets.";
+  const history = [
+    { message: "update", files: { "retry.js": "export const MAX_WAIT_MS = 60_000;\n" } },
+    {
+      message: "Record it",
+      files: {
+        "docs/adr/0001-retries.md": `# Retries\n\n${decision}\n\n<!--\n\nMAX_WAIT_MS was lower because tests were slow.\n\n-->\n`,
+      },
+    },
+  ];
+  expect((await trace(history, { line: 1 })).quotes).toEqual([decision]);
+});
+
+test("a merge speaks for the commit that it brought in", async () => {
+  const repo = makeRepo([START]);
+  repo.git("checkout", "--quiet", "-b", "cap");
+  repo.commit("wip", { "retry.js": backoff(CAP) });
+  repo.git("checkout", "--quiet", "main");
+  repo.git("merge", "--no-ff", "cap", "--message", `Merge pull request #4 from a/cap\n\n${REASON}`);
+  expect((await trace(repo)).reasons).toMatchObject([{ commit: repo.git("rev-parse", "HEAD"), quote: REASON }]);
+});
+
+test("a revert leads to the reason for what it restored, not for its removal", async () => {
+  const removal = { message: "Drop the cap because it slows the tests", files: START.files };
+  const repo = makeRepo([START, capped(REASON), removal]);
+  repo.git("revert", "--no-edit", "HEAD");
+  expect((await trace(repo)).quotes).toEqual([REASON]);
+});
+
+test("with no line, says why the file was added", async () => {
+  const message = "Add backoff so that clients do not reconnect together";
+  expect((await trace([{ ...START, message }, capped(REASON)], { line: undefined })).quotes).toEqual([message]);
+});
+
+test("without git, a comment is still read, and the missing history is named", async () => {
+  const folder = makeFolder({ "retry.js": backoff(`  // ${REASON}\n${CAP}`) });
+  expect(await trace(folder, { line: 4 })).toMatchObject({ quotes: [REASON], gaps: [{ kind: "noHistory" }] });
+  expect((await trace(folder, { line: 2 })).text).toMatch(/NOT RECOVERABLE so far: .*no history/);
+  await expect(trace(folder, { line: 99 })).rejects.toThrow(/has 6 lines/);
+});
+
+test("bad input exits 2 with the way out", async () => {
+  const repo = makeRepo([START]);
+  for (const args of [["retry.js:99"], ["retry.js:3-2"], ["retyr.js:1"], ["retry.js:1", "--ref", "nope"]]) {
+    expect(await cli(repo, ["why", ...args])).toMatchObject({ code: 2, stdout: "" });
+  }
+  await expect(trace(repo, { line: undefined, endLine: 2 })).rejects.toThrow(/endLine/);
+});
