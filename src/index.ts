@@ -34,6 +34,8 @@ export type Workspace = {
   readCode: Method<Arguments.ReadCodeArguments, Selection>;
   /** Why a line, a range or a file is there. */
   traceLine: Method<Arguments.TraceLineArguments, Report>;
+  /** The recorded reason that answers a question, also about removed code. */
+  askWhy: Method<Arguments.AskWhyArguments, Report>;
   /** Commits ranked by message, paths and diff, each with the passage or hunk that matches. */
   searchHistory: Method<Arguments.SearchHistoryArguments, Citations>;
   /** The fixes, guards and workarounds that a change removes or rewrites, with their recorded reasons. */
@@ -54,6 +56,7 @@ export function openWorkspace(dir: string, options: WorkspaceOptions = {}): Work
     searchCode: method(TOOLS.searchCode),
     readCode: method(TOOLS.readCode),
     traceLine: method(TOOLS.traceLine),
+    askWhy: method(TOOLS.askWhy),
     searchHistory: method(TOOLS.searchHistory),
     checkChange: method(TOOLS.checkChange),
     close: () => workspace.close(),

@@ -1,4 +1,5 @@
 import { checkChange } from "./check-change.js";
+import { askWhy } from "./ask-why.js";
 import { readCode } from "./read-code.js";
 import { searchCode } from "./search-code.js";
 import { searchHistory } from "./search-history.js";
@@ -12,7 +13,7 @@ export const TOOLS = {
   searchCode,
   readCode,
   traceLine,
-  // askWhy
+  askWhy,
   searchHistory,
   // investigate
   checkChange,

@@ -1,0 +1,32 @@
+import type { AskWhyArguments } from "../evidence/arguments.js";
+import type { ReportFields } from "../reply/report.js";
+import { REF, type Tool } from "./tool.js";
+
+export const askWhy: Tool<AskWhyArguments, ReportFields> = {
+  name: "ask_why",
+  description:
+    "Why code behaves as it does, or was changed or removed: quotes the reason from commits, docs or comments, or says there is none. Use the code's own words.",
+  parameters: {
+    question: { type: "string", help: "the question; it may contain file:line", required: true },
+    path: { type: "string", help: "a file or folder to keep to, which may since have been deleted", isPath: true },
+    ref: REF,
+  },
+  openWorld: true,
+  command: {
+    name: "why",
+    summary: "answer a question",
+    operands: ["subject"],
+    examples: [
+      'why "Why does the client wait at random before it retries?"',
+      'why "Why was the XML output dropped?" --path src',
+    ],
+  },
+  async run(args, { workspace, call, page }) {
+    const [{ askWhy: ask }, { draftReport }] = await Promise.all([
+      import("../why/questions/ask-why.js"),
+      import("../reply/report.js"),
+    ]);
+    const verdict = await ask(workspace, args, call);
+    return draftReport(await page(), verdict);
+  },
+};

@@ -1,0 +1,124 @@
+/** From weighed leads to what the reply shows: reasons if one subject stands out, or else the best passages to read. */
+import { scoreOf } from "../../evidence/signals.js";
+import { subjectTermsOf } from "../rationale/topic.js";
+import type { Verdict } from "../verdict.js";
+import { describeSurvivor, type Premise } from "./premise.js";
+import { isSameMatter, rivalry, subjectPoints, type Weighed, withSignal } from "./weigh.js";
+
+export type Decision = Pick<Verdict, "rejected" | "confidence" | "confidenceFacts" | "note"> & {
+  reasons: Weighed[];
+  evidence: Weighed[];
+  candidates: Weighed[];
+};
+
+/** Scores, after the rivals have taken their part. */
+const SURE = { enough: 0, medium: 1, high: 2.5 };
+/** Scores before that: worth a reader's time, and a subject that the asker may have meant. */
+const WORTH_READING = -4.5;
+const PLAUSIBLE = -1.5;
+const MOST_SHOWN = 3;
+const MOST_REJECTED = 50;
+/** Only a title that is about nothing but the removal outweighs a name that the code still has. */
+const PLAIN_TITLE = 0.65;
+const STILL_THERE = { name: "stillInTheCode", points: -5 };
+
+export function decide(leads: readonly Weighed[], premise: Premise): Decision {
+  const ranked = leads
+    .map((each) => (premise.isContradicted && !tellsOfRemoval(each) ? withSignal(each, STILL_THERE) : each))
+    .sort((a, b) => b.score - a.score);
+  const best = ranked[0] && withSignal(ranked[0], rivalry(ranked[0], ranked));
+  const others = ranked.slice(1);
+  const rejectedBut = (shown: readonly Weighed[]) =>
+    ranked
+      .filter(({ lead }) => !shown.some((each) => each.lead === lead))
+      .slice(0, MOST_REJECTED)
+      .map(({ quote, role, signals, measures }) => {
+        const reason = measures.reason.statesReason === 0 ? "states no reason" : "fits the question less well";
+        return { quote, role, signals, reason };
+      });
+
+  if (best && best.score >= SURE.enough && givesReason(best)) {
+    const allies = others.filter((each) => isSameMatter(each, best) && each.score >= PLAUSIBLE && givesReason(each));
+    const reasons = withoutRepeats([best, ...allies]).slice(0, MOST_SHOWN);
+    return { reasons, evidence: [], candidates: [], rejected: rejectedBut(reasons), ...confidenceIn(best, reasons) };
+  }
+  const readable = ranked.filter((each) => each.score >= WORTH_READING || subjectPoints(each) >= WORTH_READING);
+  const shown: Weighed[] = [];
+  for (const each of readable) {
+    if (shown.length < MOST_SHOWN && !shown.some((other) => isSameMatter(each, other))) shown.push(each);
+  }
+  const plausible = shown.filter(({ score }) => score >= PLAUSIBLE);
+  const candidates = plausible.length > 1 ? plausible : [];
+  const evidence = shown.filter((each) => !candidates.includes(each));
+  const [fact, note] = doubtOf(shown[0], candidates.length > 0, premise);
+  return {
+    reasons: [],
+    evidence,
+    candidates,
+    rejected: rejectedBut(shown),
+    confidence: "none",
+    confidenceFacts: [fact],
+    note,
+  };
+}
+
+function tellsOfRemoval({ measures: { subject } }: Weighed): boolean {
+  return subject.titleOnSubject >= PLAIN_TITLE && subject.tellsAnotherChange === 0 && subject.tellsNoSuchChange === 0;
+}
+
+/** Two thirds of the clearest is a whole reason. */
+const WHOLE_REASON = 0.65;
+
+/** The body of the very commit asked about is there to say why, in whatever words. */
+function givesReason({ lead, measures: { subject, reason } }: Weighed): boolean {
+  const explainsTheChange = lead.account.hasBody && subject.titleOnSubject >= 0.5 && reason.saysMore >= 0.5;
+  return reason.statesReason >= WHOLE_REASON || reason.argues >= 0.5 || explainsTheChange;
+}
+
+/** A further reason must bring this share of words that the earlier ones lack. */
+const NEW_WORDS_SHARE = 0.5;
+
+function withoutRepeats(passages: readonly Weighed[]): Weighed[] {
+  const said = new Set<string>();
+  return passages.filter(({ quote }) => {
+    const terms = subjectTermsOf(quote.text);
+    if (terms.filter((term) => !said.has(term)).length < terms.length * NEW_WORDS_SHARE) return false;
+    for (const term of terms) said.add(term);
+    return true;
+  });
+}
+
+function confidenceIn(best: Weighed, reasons: readonly Weighed[]): Pick<Verdict, "confidence" | "confidenceFacts"> {
+  const { subject, reason } = best.measures;
+  const isImplied = reason.statesReason < WHOLE_REASON;
+  const rivals = scoreOf(best.signals.filter(({ name }) => name === "rivalSubjects"));
+  const facts = [
+    `stated by ${best.lead.speaker}`,
+    subject.sharedWords >= 0.8 ? "has nearly all of the question's words" : "has only some of the question's words",
+    rivals > -0.5 ? "nothing else comes near" : "another passage fits too, less well",
+    isImplied && "the reason is implied more than spelled out",
+    reasons.some(({ quote }) => quote.source !== best.quote.source) && "a second source gives a reason too",
+  ];
+  return {
+    confidence: best.score >= SURE.high && !isImplied ? "high" : best.score >= SURE.medium ? "medium" : "low",
+    confidenceFacts: facts.filter((fact) => fact !== false),
+  };
+}
+
+function doubtOf(best: Weighed | undefined, isAmbiguous: boolean, premise: Premise): [fact: string, note: string] {
+  const { survivor, isContradicted, unknown } = premise;
+  if (survivor && isContradicted)
+    return ["the code contradicts the question", `the premise looks false: ${describeSurvivor(survivor)}`];
+  if (unknown.length > 0) {
+    return [
+      "the question names something unknown",
+      `check the premise: no file or commit read mentions ${unknown.slice(0, 3).join(" or ")}`,
+    ];
+  }
+  if (isAmbiguous)
+    return ["several subjects fit", "read the candidates, then ask again in the words of the one you mean"];
+  const retry = "ask again in the code's own words, or give file:line";
+  if (!best) return ["nothing read is about this", retry];
+  if (givesReason(best)) return ["the reasons found are not clearly about this", `read the evidence, or ${retry}`];
+  return ["what fits the question best states no reason", `read the evidence, or ${retry}`];
+}

@@ -1,0 +1,48 @@
+/** Finds a `file:line` inside a question. Such a question is about that code, whatever else it says. */
+import type { Call } from "../../evidence/call.js";
+import { WhereforeError } from "../../evidence/errors.js";
+import { type Place, parsePlace } from "../../workspace/place.js";
+import { scanFiles } from "../../workspace/scan.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import type { Target } from "../lineage/types.js";
+import { targetOf } from "../target.js";
+import type { QuestionRequest } from "./open.js";
+
+/** A pasted stack trace names many places, and the first of the workspace's own is taken. */
+const MOST_PLACES = 8;
+const IN_WORDS = /\blines? (\d{1,9})(?:(?:-| to )(\d{1,9}))? (?:of|in) [`"']?([^\s`"'?,]{1,500})/gi;
+
+/** Undefined if no such file is there: `localhost:8080` is no place. A line that the file lacks is an error. */
+export async function placeNamedIn(
+  workspace: Workspace,
+  { question, path, ref }: QuestionRequest,
+  call: Call,
+): Promise<Target | undefined> {
+  for (const place of placesIn(question).slice(0, MOST_PLACES)) {
+    const open = (file: string) => targetOf(workspace, { ...place, file, ref }, call).catch(unlessMissing);
+    const target = (path && (await open(`${path}/${place.file}`))) || (await open(place.file));
+    if (target) return target;
+    const { files } = await scanFiles(workspace, call);
+    const [only, another] = files.filter((file) => file.path.endsWith(`/${place.file}`));
+    if (only && !another) return open(only.path);
+  }
+  return undefined;
+}
+
+function placesIn(question: string): Place[] {
+  const written = question.replace(
+    IN_WORDS,
+    (_, line: string, end: string | undefined, file: string) =>
+      `${file.replace(/\.$/, "")}:${line}${end ? `-${end}` : ""}`,
+  );
+  // A quoted path may hold spaces.
+  const quoted = [...written.matchAll(/[`"]([^`"\n]{1,500})[`"]/g)].map((found) => found[1] as string);
+  const words = written.split(/\s+/).filter((word) => word.length <= 500 && !word.includes("://"));
+  const bare = words.map((word) => word.replace(/^[(<`"']+|(?<=\d)(?:['’]s)?[)\]>`"'.,;:?!]*$/g, ""));
+  return [...quoted, ...bare].map(parsePlace).filter(({ file, line }) => line !== undefined && /\p{L}/u.test(file));
+}
+
+function unlessMissing(error: unknown): undefined {
+  if (error instanceof WhereforeError && error.kind !== "badRef") return undefined;
+  throw error;
+}
