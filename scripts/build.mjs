@@ -1,6 +1,7 @@
 // Bundles src/ into dist/, which cuts start-up to a third. `dependencies` stay outside the bundle and load on first
 // use; every other package is bundled, and its licence goes into dist/THIRD-PARTY-NOTICES.txt.
 import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
 import { chmodSync, copyFileSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
@@ -21,6 +22,7 @@ const common = {
   minifySyntax: true,
   minifyWhitespace: true,
   external: Object.keys({ ...manifest.dependencies, ...manifest.optionalDependencies, ...manifest.peerDependencies }),
+  define: { EXTRACTION_DIGEST: JSON.stringify(digestOf(["src/syntax", "src/text", "src/where/index"])) },
   metafile: true,
   logLevel: "warning",
 };
@@ -29,6 +31,15 @@ writeNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
 writeCodeCache();
 await writeRanks();
 if (process.argv.includes("--types")) writeTypes();
+
+/** Of the files in some folders, and of the versions of all packages. */
+function digestOf(folders) {
+  const hash = createHash("sha256").update(JSON.stringify([manifest.dependencies, manifest.devDependencies]));
+  const paths = folders.flatMap((folder) => readdirSync(folder, { recursive: true }).map((path) => join(folder, path)));
+  for (const path of paths.filter((each) => each.endsWith(".ts")).sort((a, b) => (a < b ? -1 : 1)))
+    hash.update(readFileSync(path));
+  return hash.digest("hex").slice(0, 16);
+}
 
 function buildLibrary() {
   return build({
@@ -51,7 +62,7 @@ async function buildExecutable() {
     outfile: "dist/program.cjs",
     format: "cjs",
     supported: { "dynamic-import": false },
-    define: { "import.meta.url": "launcherUrl" },
+    define: { ...common.define, "import.meta.url": "launcherUrl" },
     banner: { js: '(function(require,launcherUrl){"use strict";' },
     footer: { js: "})" },
     alias: { "@modelcontextprotocol/server/_shims": "./scripts/mcp-shims.js" },

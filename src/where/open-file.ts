@@ -8,6 +8,7 @@ import { oncePer, type Workspace } from "../workspace/workspace.js";
 import { cutPieces, LONGEST_PIECE_CHARS, type Piece } from "./cut.js";
 import type { IndexedFile } from "./index/code-index.js";
 import { type Declaration, declarationsIn } from "./index/declarations.js";
+import { cachedOutline } from "./outlines.js";
 
 const KEPT_CHARS = 16 * 2 ** 20;
 
@@ -25,7 +26,7 @@ export function openFile(workspace: Workspace, file: IndexedFile, call: Call): O
     call.addGap("skippedFile", whyUnread(file.path, read));
     return undefined;
   }
-  recent.set(file, (opened = new OpenFile(file.path, read.text)));
+  recent.set(file, (opened = new OpenFile(file.path, read.text, workspace.cacheDir)));
   return opened;
 }
 
@@ -33,12 +34,14 @@ export function openFile(workspace: Workspace, file: IndexedFile, call: Call): O
 export class OpenFile {
   readonly path: string;
   readonly text: string;
+  readonly #cacheDir: string;
   #lines: Lines | undefined;
   #declarations: Declaration[] | undefined;
   #outline: Outline | undefined;
   #pieces: Piece[] | undefined;
 
-  constructor(path: string, text: string) {
+  constructor(path: string, text: string, cacheDir: string) {
+    this.#cacheDir = cacheDir;
     this.path = path;
     this.text = text;
   }
@@ -53,7 +56,7 @@ export class OpenFile {
 
   /** Parses the file, which costs more than all the rest. The parser is loaded on first use. */
   async outline(): Promise<Outline> {
-    return (this.#outline ??= await (await import("../syntax/outline.js")).outlineOf(this.path, this.text));
+    return (this.#outline ??= await cachedOutline(this.#cacheDir, this.path, this.text));
   }
 
   pieces(outline: Outline, longestChars = LONGEST_PIECE_CHARS): Piece[] {

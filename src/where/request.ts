@@ -3,6 +3,7 @@ import type { Call } from "../evidence/call.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type CodeIndex, codeIndex } from "./index/code-index.js";
 import { Matcher } from "./matching.js";
+import { outlineAhead } from "./outline-ahead.js";
 import { type Query, readQuery } from "./query.js";
 import { type Scope, scopeOf } from "./scope.js";
 
@@ -13,6 +14,7 @@ export async function openSearch(workspace: Workspace, request: SearchRequest, c
   const isInScope = await scopeOf(workspace, request.include ?? [], call);
   const index = await codeIndex(workspace, call);
   index.addGaps(call, isInScope);
+  outlineAhead(workspace, index);
   const query = readQuery(request.query);
   return { workspace, index, query, matcher: new Matcher(query, index), isInScope };
 }

@@ -7,8 +7,6 @@ import type { ScannedFile } from "../../workspace/scan.js";
 import { type Field, type FileNumbers, NAME_FIELDS, TEXT_FIELDS } from "./fields.js";
 import { bucketOf, type IntList } from "./hashing.js";
 
-/** Raise it with any change to the layout, the hashing or the decoding of files. */
-export const SEGMENT_VERSION = 2;
 export const FIELDS: readonly Field[] = [...TEXT_FIELDS, ...NAME_FIELDS];
 
 /** The same object in every `CodeIndex` for as long as the file is unchanged. */

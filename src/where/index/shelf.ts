@@ -8,11 +8,12 @@ import { join } from "node:path";
 import { writeAtomically } from "../../cache/atomic.js";
 import type { Call } from "../../evidence/call.js";
 import { sha256 } from "../../evidence/hash.js";
+import { EXTRACTION_VERSION } from "../../evidence/version.js";
 import { withOpenFile } from "../../workspace/disk.js";
 import { FIELDS_VERSION } from "./fields.js";
-import { FIELDS, Segment, SEGMENT_VERSION } from "./segment.js";
+import { Segment } from "./segment.js";
 
-const VERSION = sha256(JSON.stringify([SEGMENT_VERSION, FIELDS_VERSION, FIELDS, endianness()])).slice(0, 8);
+const VERSION = sha256(EXTRACTION_VERSION + FIELDS_VERSION + endianness()).slice(0, 8);
 /** A younger stray may belong to another release that is running now, or to a write in progress. */
 const STRAY_LIFE_MS = 3_600_000;
 
