@@ -5,8 +5,10 @@ import { join } from "node:path";
 const CODE = /\.(?:[cm]?[jt]sx?|py|go|rs|rb|java|kt|[ch]|cc|cpp|cs|php|swift)$/;
 const NOT_PRODUCT = /(?:^|[/._-])_*(?:tests?|specs?|docs?|examples?|bench\w*|scripts?|dummyserver)_*[/._-]|Test\./;
 const FIX = /\b(?:fix(?:e[sd])?|bug|regression|work ?around)\b/i;
-const NOT_BEHAVIOUR = /\b(?:typos?|spelling|lint\w*|docs?|docstrings?|comments?|format\w*|style|revert\w*|warnings?)\b/i;
-const REASON = /\b(?:because|otherwise|so that|to (?:avoid|prevent)|caus(?:es|ed|ing)|due to|(?:leads?|led) to|result(?:s|ed) in)\b/i;
+const NOT_BEHAVIOUR =
+  /\b(?:typos?|spelling|lint\w*|docs?|docstrings?|comments?|format\w*|style|revert\w*|warnings?)\b/i;
+const REASON =
+  /\b(?:because|otherwise|so that|to (?:avoid|prevent)|caus(?:es|ed|ing)|due to|(?:leads?|led) to|result(?:s|ed) in)\b/i;
 const MOST_FIX_LINES = 80;
 
 export function gitIn(dir) {

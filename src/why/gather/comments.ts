@@ -75,6 +75,7 @@ const POSITIONS = {
   commentBeside: { role: "comment on the line", points: 1.3 },
   commentAbove: { role: "comment above it", points: 1.2 },
   commentOpening: { role: "comment that opens the block", points: 1.1 },
+  commentOnWhole: { role: "comment above its block", points: 1.05 },
   commentOnOpener: { role: "comment above its block", points: 0.9 },
   commentOnBranch: { role: "comment above its block", points: 0.7 },
   commentOnGroup: { role: "comment a few lines above", points: 0.6 },
@@ -118,9 +119,11 @@ function positionOf(comment: Comment, place: Place, lines: Lines, all: readonly 
   );
   if (between.every((line) => DECORATOR.test(line))) return "commentAbove";
   const isFirstInside = between.length === 1 && indentOf(between[0] ?? "") < indentOf(lines.slice(startLine));
-  const isAllInside = isFirstInside && indentOf(lines.slice(endLine + 1)) < indentOf(lines.slice(startLine));
-  if (comment.isDoc ? isAllInside : isFirstInside) return "commentOnOpener";
+  const next = lines.slice(endLine + 1).trim() ? endLine + 1 : endLine + 2;
+  const isAllInside = isFirstInside && indentOf(lines.slice(next)) < indentOf(lines.slice(startLine));
+  if (isAllInside) return "commentOnWhole";
   if (comment.isDoc) return undefined;
+  if (isFirstInside) return "commentOnOpener";
   const isInterrupted = all.some(
     (other) => other.startLine > comment.endLine && other.startLine < startLine && standsAlone(other, lines),
   );

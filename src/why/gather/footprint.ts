@@ -16,8 +16,8 @@ export type Footprint = {
 const TYPICAL_LINES_PER_FILE = 30;
 /** Lines this near were most likely written for the same reason, and count half. */
 const NEAR_LINES = 12;
-/** Against 1 for an added line. A removed line is most often the old form of an added one. */
-const COUNTS = { removed: 0.1, sameEdit: 0.03 };
+/** Against 1 for an added line. */
+const COUNTS = { deleted: 0.3, sameEdit: 0.1 };
 const COMMENT_OR_PUNCTUATION = /^(?:\/[/*]|\*(?: |$)|# |[^\p{L}\p{N}]*$)/u;
 
 /** `written` holds the words that an edit brought to the code. A line that gets them too is the same edit. */
@@ -31,19 +31,20 @@ export function footprintOf(
   }
   const near = new Set<string>();
   const far = new Set<string>();
-  let otherLines = 0;
+  const totals = { "+": 0, "-": 0, " ": 0, sameEdit: 0 };
   for (const { path, hunks } of patches.filter((patch) => isSameWork(patch.path, after.path))) {
     for (const { sign, text, newLine } of hunks.flatMap(changedLines)) {
       const distance = path === after.path ? Math.max(after.startLine - newLine, newLine - after.endLine) : Infinity;
       const code = text.trim();
       const isCounted = distance > 0 && !near.has(code) && !far.has(code) && !COMMENT_OR_PUNCTUATION.test(code);
-      const isSameEdit = written.length > 0 && written.every((word) => code.includes(word));
-      if (isCounted)
-        otherLines +=
-          (distance <= NEAR_LINES ? 0.5 : 1) * (sign === "-" ? COUNTS.removed : isSameEdit ? COUNTS.sameEdit : 1);
+      const isSameEdit = sign === "+" && written.length > 0 && written.every((word) => code.includes(word));
+      if (isCounted) totals[isSameEdit ? "sameEdit" : sign] += distance <= NEAR_LINES ? 0.5 : 1;
       (distance <= NEAR_LINES ? near : far).add(code);
     }
   }
+  // Most removed lines are the old forms of added ones.
+  const deleted = Math.max(0, totals["-"] - totals["+"] - totals.sameEdit);
+  const otherLines = totals["+"] + COUNTS.deleted * deleted + COUNTS.sameEdit * totals.sameEdit;
   return { otherLines, ownHunk: [...near].join("\n"), otherHunks: [...far].join("\n") };
 }
 

@@ -112,7 +112,7 @@ function editSignals(traced: TracedStep, written: readonly string[], { place, un
   if (!changedLogic) signals.push({ name: "sameLogic", points: -0.6 });
   // What was taken out had the reason, and what is left may have none.
   if (written.length === 0 && wordsAdded(after.text, before.text).length > 0)
-    signals.push({ name: "onlyRemoved", points: -0.3 });
+    signals.push({ name: "onlyRemoved", points: -0.15 });
   // The longer the block, the less one repair in its body says of why the block is there.
   if (isInside) signals.push({ name: "editInside", points: -(isSmall ? 0.7 : 0.3) * Math.log2(length / 3) });
   else signals.push(isSmall ? { name: "smallEdit", points: -0.25 } : { name: "laterEdit", points: -0.1 });

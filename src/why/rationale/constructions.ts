@@ -97,7 +97,7 @@ export const CONSTRUCTIONS: readonly Construction[] = [
       "since (?!v?\\d|version|REF|then|the (?:last|beginning|start))\\w+",
       `(?<!(?:such|same|well|long|soon|far|much) )as (?:${PRONOUN}${gap(2)} ${FINITE}|(?:it|we|they|this|that) \\w+|otherwise)`,
       `(?<=^|[,(] ?)as${gap(4)} ${FINITE}`,
-      `(?:the|one|main|only|another) (?:reason|rationale|motivation|problem|trouble|cause|downside|catch)${gap(5)} (?:is|was|being)`,
+      `(?:the|one|main|only|another) (?:reason|rationale|motivation|problem|trouble|cause|downside|catch)${gap(5)} (?:is|was|being)(?! (?:described|explained|discussed|tracked|reported|fixed))`,
       "(?:that|this|which) is why|for (?:this|that|\\w+) reasons?|(?:reason|rationale|motivation|why)(?=:)|turn(?:s|ed) out|after all(?=\\W*$|,)",
     ),
   },
@@ -167,6 +167,7 @@ export const CONSTRUCTIONS: readonly Construction[] = [
     points: 0.7,
     pattern: words(
       "(?:bugs?|issues?|problems?|regression|case) (?:where|wherein|whereby|in which)",
+      `(?:we|i|you|users?)(?: \\w+)? (?:see|saw|gets?|got|hit|ran into|run into)${gap(3)} (?:errors?|warnings?|exceptions?|failures?)`,
       `fix(?:e[sd]|ing)?${gap(3)} (?:bugs?|issues?|problems?|errors?|exceptions?|failures?) (?:when|that|which|if)`,
     ),
   },

@@ -50,7 +50,7 @@ export function judge(witness: Witness, topic: Topic): Judged[] {
     const setting = [...settingSignals(paragraph, paragraphs, source), ...(witness.leaning ?? [])];
     const ties = [...witness.ties, ...oneOfSeveral(paragraph, parts, witness)];
     return paragraph.sentences.map((sentence): Judged => {
-      const reason = [...sentenceSignals(sentence, paragraph), ...setting];
+      const reason = [...sentenceSignals(sentence, paragraph), ...openingSignals(sentence, paragraphs), ...setting];
       const { start, end } = excerptAround(sentence, paragraph, paragraphs, source.text);
       const quote = source.quote(start, end);
       const words = topicSignals(quote.text, context, witness.topic ?? topic);
@@ -97,16 +97,28 @@ const WHY_HEADING = /^\W*(?:why|motivation|rationale|reasons?|context|background
 
 /** A subject and a verb, as against the imperative that tells the change: the body opens with how things stood. */
 const STATES_FACT =
-  /^(?!this (?:commit|patch|change|pr)\b)(?:(?!(?:if|when|that|which|to|now)\b)\S+ ){1,6}(?:is|are|was|were|ha[sd]|have|do|does|did|can|will|would|may|should|must|needs?|requires?|uses|\w+n't)\b(?! now)/i;
+  /^(?:(?!(?:if|when|that|which|to|and)\b)\S+ ){1,6}(?:is|are|was|were|ha[sd]|have|do|does|did|can|will|would|may|should|must|needs?|requires?|uses|\w+n't)\b/i;
+
+/** The change retold, the writer's own affairs, a definition, or a pointer to somewhere else. */
+const JUSTIFIES_NOTHING =
+  /^(?:this|you|i|my|see|also|don't|do not|tests?|the new)\b|\bnow\b|\b(?:is|are) (?:an?|all|used to)\b|https?:|#\d/i;
+/** In a longer body the first sentence is only background. */
+const SHORT_BODY_SENTENCES = 3;
+
+/** "Copy the list", then "Callers may hold on to it": a fact set right under an order is there to justify it. */
+function openingSignals(sentence: Sentence, [title, ...body]: readonly Paragraph[]): Signal[] {
+  if (title?.kind !== "title" || sentence !== body[0]?.sentences[0]) return [];
+  if (!STATES_FACT.test(sentence.text) || JUSTIFIES_NOTHING.test(sentence.text)) return [];
+  const isShort = body[0].kind === "prose" && body.flatMap(({ sentences }) => sentences).length <= SHORT_BODY_SENTENCES;
+  return [{ name: "opensWithFact", points: isShort ? 0.7 : 0.15 }];
+}
 
 function settingSignals(paragraph: Paragraph, all: readonly Paragraph[], source: Source): Signal[] {
   const heading = all.findLast(({ kind, start }) => kind === "heading" && start < paragraph.start);
   if (WHY_HEADING.test(heading?.sentences[0]?.text ?? "")) return [{ name: "underWhyHeading", points: 0.6 }];
   // The subject says what changed, so prose below it is there to say more.
   const isBody = source.address.kind === "commit" && paragraph.kind === "prose";
-  if (!isBody) return [];
-  const statesFact = all[1] === paragraph && STATES_FACT.test(paragraph.sentences[0]?.text ?? "");
-  return [{ name: "messageBody", points: 0.3 }, ...(statesFact ? [{ name: "opensWithFact", points: 0.15 }] : [])];
+  return isBody ? [{ name: "messageBody", points: 0.3 }] : [];
 }
 
 /** What ties a whole message to the code does not tie each of its bullets. */
