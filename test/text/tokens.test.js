@@ -20,6 +20,14 @@ describe.each(TOKENIZERS)("%s counts are gpt-tokenizer's", async (name) => {
     fc.assert(fc.property(fc.string({ unit, maxLength: 30, size: "max" }), check), { seed: 1, numRuns: 3000 });
   });
 
+  test("on ASCII, which has patterns of its own", () => {
+    const unit = fc.oneof(
+      fc.constantFrom(..."\n \n\t\r/'sLlA1".split("")),
+      fc.string({ unit: "binary-ascii", maxLength: 2 }),
+    );
+    fc.assert(fc.property(fc.string({ unit, maxLength: 30, size: "max" }), check), { seed: 2, numRuns: 5000 });
+  });
+
   test("on real files", () => {
     for (const path of ["package-lock.json", "LICENSE", "src/text/secrets.ts"]) check(readFileSync(path, "utf8"));
   });
