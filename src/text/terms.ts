@@ -6,6 +6,11 @@ const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Th
 const PART = /\p{Lu}{2,}s(?!\p{Ll})|\p{Lu}+(?!\p{Ll})|\p{Lu}?\p{Ll}+|\p{N}+|\p{L}+/gu;
 export const LONGEST_WORD = 100;
 
+/** Most text is ASCII, for which these say the same as the patterns above, several times faster. */
+const BEYOND_ASCII = /[\x80-\uffff]/;
+const ASCII_WORD = /[\w$]+/g;
+const ASCII_PART = /[A-Z]{2,}s(?![a-z])|[A-Z]+(?![a-z])|[A-Z]?[a-z]+|\d+/g;
+
 /** The terms of a text, in order and with repeats. */
 export function termsOf(text: string): string[] {
   return wordsOf(text).flatMap(termsOfWord);
@@ -18,31 +23,51 @@ export function keyTermsOf(text: string): string[] {
 
 /** Identifiers and words, as written. */
 export function wordsOf(text: string): string[] {
-  return text.match(WORD) ?? [];
+  return text.match(BEYOND_ASCII.test(text) ? WORD : ASCII_WORD) ?? [];
 }
 
 /** `parseHTTPHeaders` gives `pars`, `http`, `header` and, as a whole, `parsehttpheaders`. */
 export function termsOfWord(word: string): string[] {
+  if (!BEYOND_ASCII.test(word)) return termsOfSpaced(word);
   // Scripts with no spaces are matched by overlapping pairs of characters.
   const pairs: string[] = [];
   const spaced = word.replace(UNSPACED, (run) => {
     for (let i = 0; i < Math.max(1, run.length - 1); i++) pairs.push(run.slice(i, i + 2));
     return "_";
   });
-  if (spaced.length > LONGEST_WORD) return pairs;
-  const parts = partsOf(spaced);
-  const stems = parts.map(stemOf);
-  return parts.length > 1 ? [...pairs, ...stems, parts.join("")] : [...pairs, ...stems];
+  return pairs.concat(termsOfSpaced(spaced));
+}
+
+function termsOfSpaced(word: string): string[] {
+  if (word.length > LONGEST_WORD) return [];
+  const parts = partsOf(word);
+  const terms = parts.map(stemOf);
+  if (parts.length > 1) terms.push(parts.join(""));
+  return terms;
 }
 
 /** The lower-case words inside an identifier, without accents. */
 export function partsOf(identifier: string): string[] {
-  const plain = identifier.normalize("NFKD").replace(/\p{M}/gu, "");
-  return (plain.match(PART) ?? []).map((part) => part.toLowerCase());
+  const parts = BEYOND_ASCII.test(identifier)
+    ? identifier.normalize("NFKD").replace(/\p{M}/gu, "").match(PART)
+    : identifier.match(ASCII_PART);
+  return (parts ?? []).map((part) => part.toLowerCase());
 }
 
+const stems = new Map<string, string>();
+const MOST_STEMS = 50_000;
+/** V8 keeps a longer slice as a view, which would hold its whole file in memory. */
+const LONGEST_REMEMBERED = 12;
+
 export function stemOf(lowerCaseWord: string): string {
-  return lowerCaseWord.length > 3 ? stemmer(lowerCaseWord) : lowerCaseWord;
+  if (lowerCaseWord.length <= 3) return lowerCaseWord;
+  if (lowerCaseWord.length > LONGEST_REMEMBERED) return stemmer(lowerCaseWord);
+  let stem = stems.get(lowerCaseWord);
+  if (stem === undefined) {
+    if (stems.size === MOST_STEMS) stems.clear();
+    stems.set(lowerCaseWord, (stem = stemmer(lowerCaseWord)));
+  }
+  return stem;
 }
 
 export const STOP_TERMS: ReadonlySet<string> = new Set(

@@ -84,6 +84,14 @@ describe("terms", () => {
     fc.assert(property, { seed: 1, numRuns: 3000 });
   });
 
+  test("are the same with accents as without", () => {
+    const ascii = fc.string({ unit: fc.constantFrom(..."aAbBsS019_$ ".split("")), maxLength: 30, size: "max" });
+    const property = fc.property(ascii, (text) => {
+      expect(termsOf(text.replaceAll("a", "á"))).toEqual(termsOf(text));
+    });
+    fc.assert(property, { seed: 4, numRuns: 1000 });
+  });
+
   test("have their exact counts, however large", async () => {
     const index = await indexOf(workspaceOf(makeFolder({ a: "beta", b: "none", c: "beta ".repeat(70_000) })));
     expect(index.postings("body", "beta")).toEqual({ files: Int32Array.of(0, 2), counts: Int32Array.of(1, 70_000) });
