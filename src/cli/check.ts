@@ -12,7 +12,8 @@ export function addCheckCommand(program: Command, session: Session): void {
     .option("--strict", "exit 1 if there is a finding")
     .addOption(style.choices(["text", "markdown", "github"]).default("text"))
     .option("--github", "also fetch the pull requests and issues that are not cached yet");
-  command.action(async ({ staged, strict, github, style: chosen }: Flags) => {
+  command.action(async () => {
+    const { staged, strict, github, style: chosen } = command.opts<Flags>();
     const { result } = await runCommand(session, command, [github ? checkChangeOnline : checkChange], { staged });
     if (chosen === "text") printResult(session, result);
     else session.print(result, (await import("./check-styles.js")).STYLES[chosen](result));

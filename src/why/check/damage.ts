@@ -1,28 +1,49 @@
 /** Whether a change takes out what an earlier commit put in. Rewriting another part of the same line does not. */
+import { isTelling } from "../lineage/bag.js";
 import { tokensOf } from "../lineage/difference.js";
 import { headOf, type Piece, unitOf } from "../lineage/piece.js";
 import { essenceOf } from "../lineage/tokens.js";
 import type { Stride } from "../lineage/walk.js";
 import type { Loss } from "./losses.js";
 
-/** From 0 to 1: how much of the stride's own edit the loss takes back. */
-export function damageTo({ change, before, after }: Stride, { piece, heir }: Loss): number {
-  if (change !== "introduced" && change !== "modified") return 0;
-  const [then, written, now, next] = [before, after, piece, heir].map(wordsOf) as [
-    string[],
-    string[],
-    string[],
-    string[],
-  ];
-  if (then.join() === written.join()) return 0;
-  if (before && heir && next.join() === then.join()) return 1;
+export type Damage = {
+  /** From 0 to 1: how much of the stride's own edit the loss takes back. */
+  share: number;
+  /** The size of that edit, in tokens. */
+  tokens: number;
+};
+
+/** Changing only a number or an operator, or what a condition lets through, is a small edit and a large effect. */
+const BEHAVIOUR_SHARE = 0.7;
+const VALUE_OR_OPERATOR = /^(?:[^\p{L}_$]|(?:true|false|null|nil|none|undefined|not|and|or|min|max)$)/iu;
+
+export function damageTo({ change, before, after }: Stride, { piece, heir, reused }: Loss): Damage {
+  if (change !== "introduced" && change !== "modified") return { share: 0, tokens: 0 };
+  const [then, written, now, next] = [wordsOf(before), wordsOf(after), wordsOf(piece), wordsOf(heir)];
+  if (then.join() === written.join()) return { share: 0, tokens: 0 };
   const [added, dropped] = [without(written, then), without(then, written)];
+  const tokens = Math.max(1, added.length + dropped.length);
+  if (before && heir && next.join() === then.join()) return { share: 1, tokens };
   const [lost, gained] = [without(now, next), without(next, now)];
-  const takenBack = shared(added, lost) + shared(dropped, gained);
-  if (before) return takenBack / Math.max(1, added.length + dropped.length);
-  // In a condition even an addition changes what is let through.
-  const isCondition = heir !== undefined && ["if", "loop"].includes(unitOf(piece).kind);
-  return Math.max(takenBack / Math.max(1, added.length), isCondition ? 1 / Math.max(1, added.length) : 0);
+  const gone = lost.filter((word) => !reused.has(word));
+  const share = (shared(added, gone) + shared(dropped, gained)) / tokens;
+  if (!heir || (before && share === 0)) return { share, tokens };
+  return { share: changesBehaviour(piece, lost, gained) ? Math.max(share, BEHAVIOUR_SHARE) : share, tokens };
+}
+
+/** How far back a loss can do damage. One that loses no word can only be the exact undoing of the last edit. */
+export function reachOf({ piece, heir, reused }: Loss): "nothing" | "lastEdit" | "origin" {
+  const [now, next] = [wordsOf(piece), wordsOf(heir)];
+  const lost = without(now, next);
+  const telling = new Set(essenceOf(tokensOf(piece).filter(isTelling)));
+  if (lost.some((word) => telling.has(word) && !reused.has(word))) return "origin";
+  if (!heir) return "nothing";
+  return changesBehaviour(piece, lost, without(next, now)) ? "origin" : "lastEdit";
+}
+
+function changesBehaviour(piece: Piece, lost: readonly string[], gained: readonly string[]): boolean {
+  const isTweak = lost.length > 0 && [...lost, ...gained].every((word) => VALUE_OR_OPERATOR.test(word));
+  return isTweak || (unitOf(piece).kind === "if" && (lost.length === 0 || gained.length === 0));
 }
 
 function wordsOf(piece: Piece | undefined): string[] {

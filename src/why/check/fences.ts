@@ -3,6 +3,7 @@ import type { Signal } from "../../evidence/signals.js";
 import type { Commit } from "../../git/commit.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { type GatherOptions, gatherReasons } from "../gather/gather.js";
+import { routineOf } from "../history/routine.js";
 import type { Archive } from "../lineage/archive.js";
 import { linesOf } from "../lineage/difference.js";
 import type { Piece } from "../lineage/piece.js";
@@ -11,7 +12,7 @@ import { type Stride, Walk } from "../lineage/walk.js";
 import type { Judged } from "../rationale/judge.js";
 import { REASON_POINTS } from "../rationale/reason.js";
 import { type Alarm, graveReasons, withTies, worstSort } from "./alarm.js";
-import { damageTo } from "./damage.js";
+import { type Damage, damageTo, reachOf } from "./damage.js";
 import type { Loss } from "./losses.js";
 
 export type Inquiry = {
@@ -24,20 +25,24 @@ export type Inquiry = {
   shareUndone: (commit: Commit) => Promise<number>;
 };
 
-type Blow = { loss: Loss; stride: Stride; damage: number };
+type Blow = { loss: Loss; stride: Stride; damage: Damage };
 
 /** Lost lines this near are one place. */
 const NEAR_LINES = 6;
+/** Below this share of a commit's work in one place, the work still stands. */
+const LEAST_DAMAGE = 0.3;
 
 export async function fencesIn(inquiry: Inquiry, losses: readonly Loss[]): Promise<Alarm[]> {
   const { archive, base, ignored } = inquiry;
   const places = new Map<string, Blow[][]>();
   for (const loss of losses) {
-    const strides = await new Walk(archive, ignored).from(base.id, loss.piece);
+    const reach = reachOf(loss);
+    if (reach === "nothing") continue;
+    const strides = await new Walk(archive, ignored).from(base.id, loss.piece, reach);
     archive.call.signal.throwIfAborted();
     for (const stride of strides) {
       const blow = { loss, stride, damage: damageTo(stride, loss) };
-      if (blow.damage === 0) continue;
+      if (blow.damage.share === 0) continue;
       const ofCommit = places.get(stride.commit.id) ?? [];
       places.set(stride.commit.id, ofCommit);
       const place = ofCommit.at(-1);
@@ -58,7 +63,11 @@ function areNear(above: Blow, below: Blow): boolean {
 /** `blows` all strike one commit's work in one place. */
 async function alarmFor(inquiry: Inquiry, blows: readonly Blow[]): Promise<Alarm | undefined> {
   const { workspace, archive, base, threads } = inquiry;
-  const worst = blows.reduce((a, b) => (b.damage > a.damage ? b : a));
+  const worst = blows.reduce((a, b) => (b.damage.share > a.damage.share ? b : a));
+  const tokens = blows.reduce((sum, { damage }) => sum + damage.tokens, 0);
+  const damage = blows.reduce((sum, blow) => sum + blow.damage.share * blow.damage.tokens, 0) / tokens;
+  // The notes of a release are about everything but the lines that it changed.
+  if (damage < LEAST_DAMAGE || routineOf(worst.stride.commit.subject, []) === "release") return undefined;
   const piece = hullOf(blows.map(({ loss }) => loss.piece));
   const isEdit = blows.every(
     ({ stride }) => stride.before?.version.id === worst.stride.before?.version.id && stride.before,
@@ -74,7 +83,7 @@ async function alarmFor(inquiry: Inquiry, blows: readonly Blow[]): Promise<Alarm
   if (!judged.some(({ reasonPoints }) => reasonPoints >= REASON_POINTS)) return undefined;
 
   const share = await inquiry.shareUndone(stride.commit);
-  const reasons = graveReasons(judged.map((passage) => withTies(passage, tiesOf(passage, worst.damage, share))));
+  const reasons = graveReasons(judged.map((passage) => withTies(passage, tiesOf(passage, damage, share))));
   if (reasons.length === 0) return undefined;
   const { startLine, endLine } = linesOf(piece);
   const { path, newLine } = blows[0]!.loss;
@@ -83,7 +92,7 @@ async function alarmFor(inquiry: Inquiry, blows: readonly Blow[]): Promise<Alarm
 }
 
 /** A warning interrupts, so it needs a closer tie than an answer does; undoing most of a commit more than makes up for it. */
-const POINTS = { unasked: -0.2, undoesCommit: 1.4, slightEdit: -0.4 };
+const POINTS = { unasked: -0.25, undoesCommit: 1.4, slightEdit: -0.6 };
 
 function tiesOf({ quote }: Judged, damage: number, share: number): Signal[] {
   const isOfCommit = quote.source.address.kind !== "comment";

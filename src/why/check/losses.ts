@@ -6,6 +6,7 @@ import { differInLogic, linesOf, tokensOf } from "../lineage/difference.js";
 import { findFormerFile } from "../lineage/elsewhere.js";
 import { bodyOf, headOf, type Piece } from "../lineage/piece.js";
 import { findPredecessor } from "../lineage/predecessor.js";
+import { essenceOf } from "../lineage/tokens.js";
 import type { Unit } from "../lineage/units.js";
 import type { Version } from "../lineage/version.js";
 
@@ -14,6 +15,8 @@ export type Loss = {
   piece: Piece;
   /** What it became. Absent if it was removed. */
   heir?: Piece;
+  /** The words of the lines that the change adds to the file. A refactoring takes a statement apart and reuses its words. */
+  reused: ReadonlySet<string>;
   /** The path and line after the change, or where it would have been. */
   path: string;
   newLine: number;
@@ -32,6 +35,7 @@ export async function lossesIn(archive: Archive, before: Version, files: readonl
     (await findPredecessor(archive, piece, after ?? null, async () => reversed)).found?.piece;
   const partners = after && before.linesIn(after);
   const { tokens, units } = before.structure;
+  const reused = wordsAdded(before, after);
   const losses: Loss[] = [];
   let settledUpTo = 0;
   for (const unit of units) {
@@ -40,7 +44,7 @@ export async function lossesIn(archive: Archive, before: Version, files: readonl
     await archive.pause();
     const piece = headOf(before, unit);
     settledUpTo = unit.headEnd;
-    if (isImport(before, unit) || (unit.kind === "statement" && !tokensOf(piece).some(isTelling))) continue;
+    if (isImport(before, unit) || !tokensOf(piece).some(isTelling)) continue;
     const heir = await heirOf(piece);
     if (heir && !differInLogic(piece, heir)) continue;
     if (!heir && unit.name !== undefined) {
@@ -51,9 +55,15 @@ export async function lossesIn(archive: Archive, before: Version, files: readonl
     }
     const lineAfterGap = (partners?.subarray(0, line).findLast((partner) => partner >= 0) ?? -1) + 2;
     const newLine = heir ? linesOf(heir).startLine : Math.max(1, Math.min(lineAfterGap, after?.lines.count ?? 1));
-    losses.push({ piece, heir, path: (heir?.version ?? after ?? before).path, newLine });
+    losses.push({ piece, heir, reused, path: (heir?.version ?? after ?? before).path, newLine });
   }
   return losses;
+}
+
+function wordsAdded(before: Version, after: Version | undefined): Set<string> {
+  const partners = after?.linesIn(before);
+  const added = after?.structure.tokens.filter((token) => partners![token.line - 1]! < 0 && isTelling(token));
+  return new Set(essenceOf(added ?? []));
 }
 
 function isImport({ structure, lines }: Version, unit: Unit): boolean {

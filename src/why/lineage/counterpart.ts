@@ -23,10 +23,15 @@ export type Search = {
 
 const SHORTLIST = 12;
 const CONTEXT_TOKENS = 24;
+const UNMOVED_LINES_ABOVE = 2;
+/** Only a unit in the same definition scores this much. */
+const UNMOVED_MARGIN = 0.55;
 const COPY_LIKENESS = 0.8;
 const PART_LIKENESS = 0.7;
 
 export function findCounterpart(site: Site, provider: Provider): Search {
+  const unmoved = provider.isSameFile && findUnmoved(site, provider.before);
+  if (unmoved) return { match: unmoved };
   let original: Match | undefined;
   for (const match of matchesIn(provider.before, site, provider.isSameFile)) {
     if (match.score < SAME_CODE) break;
@@ -34,6 +39,21 @@ export function findCounterpart(site: Site, provider: Provider): Search {
     if (match.text >= COPY_LIKENESS) original ??= match;
   }
   return { match: throughStatement(site, provider), original };
+}
+
+/** Saves the search where only what follows it changed: the diff pairs it and the lines above. */
+function findUnmoved(site: Site, before: Version): Match | undefined {
+  const { version, unit } = site;
+  const { tokens } = version.structure;
+  const partners = version.linesIn(before);
+  const line = tokens[unit.start]!.line;
+  const shift = partners[line - 1]! + 1 - line;
+  const run = partners.subarray(Math.max(0, line - 1 - UNMOVED_LINES_ABOVE), tokens[unit.end - 1]!.line);
+  if (run[0]! < 0 || run.some((partner, at) => partner !== run[0]! + at)) return undefined;
+  const [twin] = before.structure.unitsIn(before.tokensOn(line + shift, line + shift));
+  if (twin?.kind !== unit.kind || twin.end - twin.start !== unit.end - unit.start) return undefined;
+  const match = { version: before, unit: twin, ...likeness(site, { version: before, unit: twin }, true) };
+  return match.text > 0.99 && match.score >= SAME_CODE + UNMOVED_MARGIN ? match : undefined;
 }
 
 /** An argument or an operand says little alone, and its neighbours change; but it goes where its statement goes. */

@@ -100,6 +100,8 @@ function grownLikeness(name: Part, a: Site, b: Site): number {
   return sharedWeight(ours, theirs) * (1.5 / (ours.total + theirs.total) + 0.25 / smaller);
 }
 
+const scopeBodies = new WeakMap<Unit, WeakMap<Unit, number>>();
+
 function scopeLikeness(a: Site, b: Site, isSameFile: boolean): number {
   const [ourScope, theirScope] = [scopeOf(a.unit), scopeOf(b.unit)];
   if (!ourScope || !theirScope) return Number(ourScope === theirScope && isSameFile);
@@ -107,7 +109,9 @@ function scopeLikeness(a: Site, b: Site, isSameFile: boolean): number {
   const theirs = { version: b.version, unit: theirScope };
   const isNamesake = haveOneName(ours, theirs);
   if (isNamesake && isSameFile) return 0.8 + 0.2 * partLikeness("parameters", ours, theirs);
-  const body = partLikeness("body", ours, theirs);
+  const known = scopeBodies.get(ourScope) ?? new WeakMap<Unit, number>();
+  const body = known.get(theirScope) ?? partLikeness("body", ours, theirs);
+  scopeBodies.set(ourScope, known.set(theirScope, body));
   return isNamesake ? 0.4 + 0.6 * body : body * (isSameFile ? 0.9 : 0.7);
 }
 

@@ -21,6 +21,7 @@ export type Stride = {
 
 /** A piece, and a commit that changed its file to the version that holds it. */
 type Position = { change: string; piece: Piece };
+type Reach = "lastEdit" | "origin";
 type Ancestor = Predecessor & { parent: string };
 
 export class Walk {
@@ -37,24 +38,24 @@ export class Walk {
   }
 
   /** Newest first. Where it cannot look further, it leaves a gap and returns what it has. */
-  async from(commit: string, piece: Piece): Promise<Stride[]> {
+  async from(commit: string, piece: Piece, reach: Reach = "origin"): Promise<Stride[]> {
     const strides: Stride[] = [];
     await this.#archive.call.attempt(async () => {
-      await this.#follow(await this.#positionAt(commit, piece), strides);
+      await this.#follow(await this.#positionAt(commit, piece), strides, reach);
       // The branches come last so that each can stop where it rejoins the main line.
       for (const { parent, found } of this.#branches) {
         const side: Stride[] = [];
-        await this.#follow(found && (await this.#positionAt(parent, found.piece)), side);
+        await this.#follow(found && (await this.#positionAt(parent, found.piece)), side, reach);
         for (const stride of side) if (stride.change !== "introduced") insertByDate(strides, stride);
       }
     });
     return strides;
   }
 
-  async #follow(start: Position | undefined, strides: Stride[]): Promise<void> {
+  async #follow(start: Position | undefined, strides: Stride[], reach: Reach): Promise<void> {
     for (let position = start; position; ) {
       const key = `${position.change} ${position.piece.version.path}`;
-      if (this.#visited.has(key)) return;
+      if (this.#visited.has(key) || (reach === "lastEdit" && strides.at(-1)?.change === "modified")) return;
       this.#visited.add(key);
       await this.#archive.pause();
       position = (await this.#passUntouched(position)) ?? (await this.#stepBack(position, strides));
