@@ -5,7 +5,8 @@ import { readDiskBytes, type Unread } from "../../workspace/disk.js";
 import type { ScannedFile } from "../../workspace/scan.js";
 import { type Field, fieldsOf, NAME_FIELDS, TEXT_FIELDS } from "./fields.js";
 import { bucketOf, IntList } from "./hashing.js";
-import { FIELDS, packSegment, type SegmentFile, type SegmentTables } from "./segment.js";
+import { FIELDS, firstPlaceOf, packSegment, type SegmentFile, type SegmentTables } from "./segment.js";
+import { varintSize, writeVarint } from "./varint.js";
 import { Vocabulary } from "./vocabulary.js";
 
 export class SegmentBuilder {
@@ -44,7 +45,7 @@ export class SegmentBuilder {
   }
 
   finish(): Uint8Array {
-    return packSegment(this.#files, invert(this.#vocabulary, this.#pairs.items, this.#ends));
+    return packSegment(this.#files, invert(this.#vocabulary, this.#pairs.items, runsOf(this.#ends)));
   }
 
   #leaveOut({ path, size, stamp }: ScannedFile, { unread }: Unread): void {
@@ -60,9 +61,10 @@ export class SegmentBuilder {
 }
 
 /** Two counting sorts: terms by bucket, then postings by term. */
-function invert(vocabulary: Vocabulary, pairs: Int32Array, ends: IntList): SegmentTables {
+function invert(vocabulary: Vocabulary, pairs: Int32Array, runs: Run[]): SegmentTables {
   const { buckets, order } = bucketTerms(vocabulary);
-  const cursors = postingSizes(vocabulary.size, pairs, ends);
+  const cursors = new Int32Array(vocabulary.size * 2);
+  for (const run of runs) measureRun(cursors, pairs, run);
   const hashes = new Int32Array(order.length * 2);
   const starts = new Int32Array(order.length + 1);
   const lanes = vocabulary.hashes.items;
@@ -75,7 +77,7 @@ function invert(vocabulary: Vocabulary, pairs: Int32Array, ends: IntList): Segme
     cursors[term * 2 + 1] = 0;
   }
   const postings = new Uint8Array(starts[order.length]!);
-  writePostings(postings, cursors, pairs, ends);
+  for (const run of runs) writeRun(postings, cursors, pairs, run);
   return { buckets, hashes, starts, postings };
 }
 
@@ -93,41 +95,37 @@ function bucketTerms({ size, hashes: { items: lanes } }: Vocabulary): { buckets:
   return { buckets, order };
 }
 
-/** For each term: the bytes that its postings take, then its last place. */
-function postingSizes(terms: number, pairs: Int32Array, ends: IntList): Int32Array {
-  const sizes = new Int32Array(terms * 2);
-  for (let place = 0, at = 0; place < ends.length; place++) {
-    for (const end = ends.items[place]!; at < end; at += 2) {
-      const slot = pairs[at]! * 2;
-      const count = pairs[at + 1]!;
-      sizes[slot]! += varintSize((place - sizes[slot + 1]!) * 2) + (count > 1 ? varintSize(count) : 0);
-      sizes[slot + 1] = place;
-    }
+/** A place, and where its pairs start and end. */
+type Run = { place: number; start: number; end: number };
+
+/** In order of place. */
+function runsOf({ items: ends, length }: IntList): Run[] {
+  const fileCount = length / FIELDS.length;
+  const runs = Array<Run>(length);
+  for (let i = 0; i < length; i++) {
+    const place = firstPlaceOf(i % FIELDS.length, fileCount) + Math.floor(i / FIELDS.length);
+    runs[place] = { place, start: i === 0 ? 0 : ends[i - 1]!, end: ends[i]! };
   }
-  return sizes;
+  return runs;
+}
+
+/** `sizes` holds, for each term, the bytes that its postings take, then its last place. */
+function measureRun(sizes: Int32Array, pairs: Int32Array, { place, start, end }: Run): void {
+  for (let at = start; at < end; at += 2) {
+    const slot = pairs[at]! * 2;
+    const count = pairs[at + 1]!;
+    sizes[slot]! += varintSize((place - sizes[slot + 1]!) * 2) + (count > 1 ? varintSize(count) : 0);
+    sizes[slot + 1] = place;
+  }
 }
 
 /** `cursors` holds, for each term, where its next posting goes, then its last place. */
-function writePostings(postings: Uint8Array, cursors: Int32Array, pairs: Int32Array, ends: IntList): void {
-  for (let place = 0, at = 0; place < ends.length; place++) {
-    for (const end = ends.items[place]!; at < end; at += 2) {
-      const slot = pairs[at]! * 2;
-      const count = pairs[at + 1]!;
-      const next = writeVarint(postings, cursors[slot]!, (place - cursors[slot + 1]!) * 2 + (count > 1 ? 1 : 0));
-      cursors[slot] = count > 1 ? writeVarint(postings, next, count) : next;
-      cursors[slot + 1] = place;
-    }
+function writeRun(postings: Uint8Array, cursors: Int32Array, pairs: Int32Array, { place, start, end }: Run): void {
+  for (let at = start; at < end; at += 2) {
+    const slot = pairs[at]! * 2;
+    const count = pairs[at + 1]!;
+    const next = writeVarint(postings, cursors[slot]!, (place - cursors[slot + 1]!) * 2 + (count > 1 ? 1 : 0));
+    cursors[slot] = count > 1 ? writeVarint(postings, next, count) : next;
+    cursors[slot + 1] = place;
   }
-}
-
-function varintSize(value: number): number {
-  return value < 0x80 ? 1 : 1 + varintSize(value >> 7);
-}
-
-function writeVarint(bytes: Uint8Array, start: number, value: number): number {
-  let at = start;
-  let rest = value;
-  for (; rest >= 0x80; rest >>= 7) bytes[at++] = rest | 0x80;
-  bytes[at] = rest;
-  return at + 1;
 }

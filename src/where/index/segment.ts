@@ -6,6 +6,7 @@ import type { Unread } from "../../workspace/disk.js";
 import type { ScannedFile } from "../../workspace/scan.js";
 import { type Field, type FileNumbers, NAME_FIELDS, TEXT_FIELDS } from "./fields.js";
 import { bucketOf, type IntList } from "./hashing.js";
+import { readVarint, varintSize } from "./varint.js";
 
 export const FIELDS: readonly Field[] = [...TEXT_FIELDS, ...NAME_FIELDS];
 
@@ -31,8 +32,8 @@ export type SegmentTables = {
   /** Where each term's postings start, and the last one's end. */
   starts: Int32Array;
   /**
-   * Varints. A posting's place is `file * FIELDS.length + field`. It is written as twice the step from the place
-   * before, plus one if a count follows; with none, the count is 1.
+   * Varints. A posting's place is its file's position plus `firstPlaceOf` its field. It is written as twice the step
+   * from the place before, plus one if a count follows; with none, the count is 1.
    */
   postings: Uint8Array;
 };
@@ -62,22 +63,16 @@ export class Segment {
     const term = this.#find(hash[0], hash[1]);
     if (term < 0) return;
     const { starts, postings } = this.#tables;
-    const end = starts[term + 1]!;
-    let at = starts[term]!;
-    const readVarint = () => {
-      let value = 0;
-      for (let shift = 0; ; shift += 7) {
-        const byte = postings[at++]!;
-        value |= (byte & 0x7f) << shift;
-        if (byte < 0x80) return value;
-      }
-    };
-    for (let place = 0; at < end; ) {
-      const step = readVarint();
-      const count = step & 1 ? readVarint() : 1;
+    const first = firstPlaceOf(field, this.files.length);
+    const last = first + this.files.length - 1;
+    for (let at = starts[term]!, end = starts[term + 1]!, place = 0; at < end; ) {
+      const step = readVarint(postings, at);
+      at += varintSize(step);
+      let count = 1;
+      if (step & 1) at += varintSize((count = readVarint(postings, at)));
       place += step >> 1;
-      if (place % FIELDS.length !== field) continue;
-      const number = numbers[(place - field) / FIELDS.length]!;
+      if (place > last) return;
+      const number = place < first ? -1 : numbers[place - first]!;
       if (number < 0) continue;
       files.push(number);
       counts.push(count);
@@ -92,6 +87,11 @@ export class Segment {
     }
     return -1;
   }
+}
+
+/** The first field, the body, has by far the most postings. It comes last, so that the others are read without it. */
+export function firstPlaceOf(field: number, fileCount: number): number {
+  return (FIELDS.length - 1 - field) * fileCount;
 }
 
 const SECTIONS = 5;
