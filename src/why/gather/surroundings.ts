@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import { Lines } from "../../text/lines.js";
 import type { Place } from "../lineage/types.js";
-import { namesIn, type Topic, topicOf } from "../rationale/topic.js";
+import { type Topic, topicOf } from "../rationale/topic.js";
 
 const NEARBY_LINES = 3;
 /** Of a long block, the head says what it is. */
@@ -26,11 +26,11 @@ export function topicAt(place: Place, { words, ownHunk, otherHunks }: Change = {
     withoutComments(code),
     ownHunk,
   ].join("\n");
-  const own = new Set(namesIn(`${nearby} ${code}`));
+  const [own, others] = [`${nearby} ${code}`.toLowerCase(), otherHunks.toLowerCase()];
   return {
     ...topicOf(words ?? withoutComments(code), nearby),
-    otherNames: new Set(namesIn(otherHunks).filter((name) => !own.has(name))),
-    rarity: rarityIn(otherHunks || place.fileText),
+    isElsewhere: (name) => !own.includes(name) && others.includes(name),
+    rarity: rarityIn(others || place.fileText.toLowerCase()),
   };
 }
 
@@ -42,8 +42,7 @@ function withoutComments(code: string): string {
 const COMMON_COUNT = 12;
 
 /** A stem is nearly always the start of its word, so counting it as a substring spares stemming the whole text. */
-function rarityIn(text: string): (term: string) => number {
-  const lowerCase = text.toLowerCase();
+function rarityIn(lowerCase: string): (term: string) => number {
   const known = new Map<string, number>();
   return (term) => {
     const rarity = known.get(term) ?? COMMON_COUNT / (COMMON_COUNT + lowerCase.split(term).length - 1);

@@ -1,12 +1,13 @@
 /** The first judgement: do these words state a reason, or only say what changed? It knows nothing of the code. */
 import { type Signal, scoreOf } from "../../evidence/signals.js";
 import { CONSTRUCTIONS, SORTS, type Sort } from "./constructions.js";
+import { remembered } from "./remembered.js";
 
 /** A text whose signals sum to this states a reason. */
 export const REASON_POINTS = 1;
 
 /** The signs of a reason in one sentence or a few. */
-export function reasonSignals(text: string): Signal[] {
+export const reasonSignals = remembered((text): readonly Signal[] => {
   const plain = plainly(text);
   const signals: Signal[] = [];
   for (const { name, points, pattern, completes } of CONSTRUCTIONS) {
@@ -22,7 +23,7 @@ export function reasonSignals(text: string): Signal[] {
     signals.push({ name: "tooShort", points: -0.3 });
   }
   return signals;
-}
+});
 
 export function statesReason(text: string): boolean {
   return scoreOf(reasonSignals(text)) >= REASON_POINTS;

@@ -1,6 +1,7 @@
 /** The second judgement, by words alone: does a passage speak of this code or this question? */
 import type { Signal } from "../../evidence/signals.js";
-import { keyTermsOf, partsOf, stemOf, wordsOf } from "../../text/terms.js";
+import { STOP_TERMS, stemOf, termsOfWord, wordsOf } from "../../text/terms.js";
+import { remembered } from "./remembered.js";
 
 /** A passage whose ties and topic signals sum to this is about the code. */
 export const ABOUT_POINTS = 1;
@@ -12,8 +13,8 @@ export type Topic = {
   /** Of what surrounds it, and not among `terms`. */
   nearbyTerms: ReadonlySet<string>;
   nearbyNames: ReadonlySet<string>;
-  /** Identifiers that only the other changes of the same commit hold. */
-  otherNames?: ReadonlySet<string>;
+  /** Whether only the other changes of the same commit hold a name. */
+  isElsewhere?: (name: string) => boolean;
   /** From 0 to 1: how well a term tells this code from the code around it. Default 1. */
   rarity?: (term: string) => number;
 };
@@ -50,28 +51,47 @@ export function topicSignals(passage: string, context: string, topic: Topic): Si
     namesCode: weigh(names.filter((name) => topic.names.has(name))),
     sharedWords: weigh(terms.filter((term) => topic.terms.has(term))),
     namesNearby: weigh(names.filter((name) => topic.nearbyNames.has(name))),
-    nearbyWords: weigh(subjectTermsOf(`${passage} ${context}`).filter((term) => topic.nearbyTerms.has(term))),
+    nearbyWords: weigh(
+      [...new Set([...terms, ...subjectTermsOf(context)])].filter((term) => topic.nearbyTerms.has(term)),
+    ),
     namedInContext: weigh(namesIn(context).filter((name) => topic.names.has(name) && !names.includes(name))),
     wordsInContext: weigh(subjectTermsOf(context).filter((term) => topic.terms.has(term) && !terms.includes(term))),
   };
   const signals = Object.entries(POINTS)
     .map(([name, { each, most }]) => ({ name, points: Math.min(most, each * counts[name as keyof typeof POINTS]) }))
     .filter(({ points }) => points > 0);
-  const isElsewhere = counts.namesCode + counts.namesNearby === 0 && names.some((name) => topic.otherNames?.has(name));
+  const isElsewhere = counts.namesCode + counts.namesNearby === 0 && names.some((name) => topic.isElsewhere?.(name));
   return isElsewhere ? [...signals, NAMES_OTHER_CODE] : signals;
 }
 
 /** Distinct, and without the words that any code or any commit could hold. */
-export function subjectTermsOf(text: string): string[] {
-  return keyTermsOf(text).filter((term) => term.length > 1 && !EMPTY_TERMS.has(term));
+export function subjectTermsOf(text: string): readonly string[] {
+  return vocabularyOf(text).terms;
 }
 
 /** What no one would write as plain English: compound identifiers, and words in backticks or before a bracket. */
-export function namesIn(text: string): string[] {
-  const asCode = new Set(wordsOf(text.match(/`[^`\n]{1,80}`|\b\w{1,80}\(/g)?.join(" ") ?? ""));
-  const names = wordsOf(text).filter((word) => word.length > 3 && (asCode.has(word) || partsOf(word).length > 1));
-  return [...new Set(names.map((name) => name.toLowerCase()))].filter((name) => !EMPTY_TERMS.has(stemOf(name)));
+export function namesIn(text: string): readonly string[] {
+  return vocabularyOf(text).names;
 }
+
+const vocabularyOf = remembered((text) => {
+  const asCode = new Set(wordsOf(text.match(/`[^`\n]{1,80}`|\b\w{1,80}\(/g)?.join(" ") ?? ""));
+  const names = new Set<string>();
+  const terms = new Set<string>();
+  for (const word of new Set(wordsOf(text))) {
+    const meaning = meaningOf(word);
+    for (const term of meaning.terms) terms.add(term);
+    if (word.length > 3 && meaning.terms.length > 0 && (meaning.isCompound || asCode.has(word)))
+      names.add(word.toLowerCase());
+  }
+  return { names: [...names], terms: [...terms] };
+});
+
+const meaningOf = remembered((word) => {
+  const all = termsOfWord(word);
+  const terms = all.filter((term) => term.length > 1 && !STOP_TERMS.has(term) && !EMPTY_TERMS.has(term));
+  return { terms, isCompound: all.length > 2 };
+});
 
 const EMPTY_TERMS: ReadonlySet<string> = new Set(
   `add all bool break case change class code const def don doesn else end err false final fix fn func function get impl
