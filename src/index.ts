@@ -38,6 +38,8 @@ export type Workspace = {
   askWhy: Method<Arguments.AskWhyArguments, Report>;
   /** Commits ranked by message, paths and diff, each with the passage or hunk that matches. */
   searchHistory: Method<Arguments.SearchHistoryArguments, Citations>;
+  /** A bounded search of many hops, for when one pass finds no reason. Cancelled, it gives its best report so far. */
+  investigate: Method<Arguments.InvestigateArguments, Report>;
   /** The fixes, guards and workarounds that a change removes or rewrites, with their recorded reasons. */
   checkChange: Method<Arguments.CheckChangeArguments, Findings>;
   /** Stops the calls under way, and releases processes and files. */
@@ -58,6 +60,7 @@ export function openWorkspace(dir: string, options: WorkspaceOptions = {}): Work
     traceLine: method(TOOLS.traceLine),
     askWhy: method(TOOLS.askWhy),
     searchHistory: method(TOOLS.searchHistory),
+    investigate: method(TOOLS.investigate),
     checkChange: method(TOOLS.checkChange),
     close: () => workspace.close(),
   };

@@ -1,8 +1,9 @@
 /** One request's deadline, cancellation, progress and gaps. It travels with the work, down to every git command. */
 import { setImmediate } from "node:timers/promises";
-import type { Gap } from "./results.js";
+import type { Gap, TrailEntry } from "./results.js";
 
-export type Progress = { label: string; done: number; total?: number };
+/** `trailEntry` is the step that an investigation has just taken. */
+export type Progress = { label: string; done: number; total?: number; trailEntry?: TrailEntry };
 export type CallOptions = { signal?: AbortSignal; onProgress?: (progress: Progress) => void };
 
 /** Thrown where something could not be looked at. `Call.attempt` turns it into a gap. */
@@ -59,8 +60,8 @@ export class Call {
     this.#gaps.set(`${kind} ${detail}`, { kind, detail });
   }
 
-  progress(label: string, done: number, total?: number): void {
-    this.#options.onProgress?.({ label, done, total });
+  progress(label: string, done: number, total?: number, trailEntry?: TrailEntry): void {
+    this.#options.onProgress?.({ label, done, total, ...(trailEntry && { trailEntry }) });
   }
 
   throwIfCancelled(): void {

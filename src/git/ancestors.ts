@@ -39,3 +39,13 @@ export async function ancestorIds(
   for await (const batch of streamAncestors(repository, query, signal)) for (const { id } of batch) ids.push(id);
   return ids;
 }
+
+/** Both are full ids. */
+export async function isAncestor(
+  repository: Repository,
+  id: string,
+  tip: string,
+  signal?: AbortSignal,
+): Promise<boolean> {
+  return (await repository.git.text(["merge-base", id, tip], { signal, expectedCodes: [1] })).trim() === id;
+}

@@ -51,8 +51,10 @@ export type Thread = Required<ThreadRef> & {
 export type Post = {
   /** An opening post is its title, a blank line and its body. */
   source: Source;
-  /** Its thread's label. */
+  /** Its thread's label and title. */
   thread: string;
+  title: string;
+  isOpening: boolean;
   isBot: boolean;
   onCode?: CodeAnchor;
 };

@@ -13,7 +13,7 @@ import { sameRepo } from "./remote-url.js";
 import type { Site } from "./site.js";
 
 type Address = { repo: string; number: number };
-type Opened = Pick<Thread, "kind" | "counts" | "change"> & { written: rest.Written };
+type Opened = Pick<Thread, "kind" | "counts" | "change"> & { written: rest.Written & { title: string } };
 
 const LONGEST_SEARCH_CHARS = 200;
 const SEARCH_RESULTS = 5;
@@ -69,7 +69,7 @@ export class GitHub implements Forge {
     if (!opened) return undefined;
     const { written, ...facts } = opened;
     const label = rest.labelOf(facts.kind, number, elsewhere);
-    const record = rest.recordOf(facts.kind, label, written);
+    const record = rest.recordOf(facts.kind, { label, title: written.title }, written);
     this.#cache.savePosts(`${address.repo}#${number}`, [record]);
     return { ...address, ...facts, label, opening: rest.postOf(record), isGuess: !named && repos.length > 1 };
   }
@@ -97,12 +97,13 @@ export class GitHub implements Forge {
       readings.map(async (read) => !read || client.attempt(() => read().then(() => true))),
     );
 
+    const within = { label, title: thread.opening.title };
     const records = [
-      ...comments.map((comment) => rest.recordOf(kind === "discussion" ? kind : "thread_comment", label, comment)),
+      ...comments.map((comment) => rest.recordOf(kind === "discussion" ? kind : "thread_comment", within, comment)),
       ...reviews.flatMap(({ submitted_at: created_at, ...review }) =>
-        created_at ? [rest.recordOf("review", label, { ...review, created_at })] : [],
+        created_at ? [rest.recordOf("review", within, { ...review, created_at })] : [],
       ),
-      ...onCode.map((comment) => ({ ...rest.recordOf("review", label, comment), onCode: rest.anchorOf(comment) })),
+      ...onCode.map((comment) => ({ ...rest.recordOf("review", within, comment), onCode: rest.anchorOf(comment) })),
     ]
       .filter(({ text }) => text.trim() !== "")
       .sort((a, b) => compareText(a.date, b.date));
@@ -124,7 +125,7 @@ export class GitHub implements Forge {
       );
       if (found?.incomplete_results) this.#call.addGap("timeout", "GitHub's search stopped early; use fewer words");
       return (found?.items ?? []).map((item, rank) => {
-        const record = rest.recordOf(kind, rest.labelOf(kind, item.number), item);
+        const record = rest.recordOf(kind, { label: rest.labelOf(kind, item.number), title: item.title }, item);
         this.#cache.savePosts(`${home}#${item.number}`, [record]);
         return { rank, post: rest.postOf(record) };
       });

@@ -31,7 +31,10 @@ const Opening = z.object({
   }),
 });
 
-export async function readDiscussion(client: Client, address: Address): Promise<Written & { comments: number }> {
+export async function readDiscussion(
+  client: Client,
+  address: Address,
+): Promise<Written & { title: string; comments: number }> {
   const query = inRepository(
     "$number: Int!",
     `discussion(number: $number) { title ${POST_FIELDS} comments { totalCount } }`,

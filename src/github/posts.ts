@@ -64,12 +64,27 @@ export type Review = z.infer<typeof ReviewReply>;
 export type CodeComment = z.infer<typeof CodeCommentReply>;
 export type Written = z.infer<typeof CommentReply> & { title?: string };
 
-export function recordOf(kind: PostRecord["kind"], thread: string, written: Written): PostRecord {
+export function recordOf(
+  kind: PostRecord["kind"],
+  thread: { label: string; title: string },
+  written: Written,
+): PostRecord {
   const { html_url: url, title, body, user, created_at: date } = written;
   const text = withLf([title, body].filter(Boolean).join("\n\n"));
   // GitHub's own pages call a deleted user "ghost".
   const author = user?.login ?? "ghost";
-  return { kind, thread, url, author, date, text, isBot: user?.type === "Bot" || author.endsWith("[bot]") };
+  const isBot = user?.type === "Bot" || author.endsWith("[bot]");
+  return {
+    kind,
+    thread: thread.label,
+    title: thread.title,
+    isOpening: title !== undefined,
+    url,
+    author,
+    date,
+    text,
+    isBot,
+  };
 }
 
 const LINES_SHOWN_ABOVE = 3;

@@ -1,7 +1,7 @@
 /** What a host is told about the server. Every token here is paid for on every turn of a conversation. */
 import type { Tool as ListedTool } from "@modelcontextprotocol/server";
-import { parametersOf } from "../tools/arguments.js";
-import type { AnyTool, Parameter } from "../tools/tool.js";
+import { inputSchemaOf, parametersOf } from "../tools/arguments.js";
+import type { AnyTool } from "../tools/tool.js";
 
 const ADVICE: [tool: string, sentence: string][] = [
   [
@@ -22,26 +22,11 @@ export function instructionsFor(tools: readonly AnyTool[]): string {
   ].join(" ");
 }
 
-/** Schemas keep to the few keywords that every host passes on. */
 export function listedTool(tool: AnyTool): ListedTool {
-  const parameters = Object.entries(parametersOf(tool));
-  const required = parameters.filter(([, parameter]) => parameter.required).map(([name]) => name);
   return {
     name: tool.name,
     description: tool.description,
-    inputSchema: {
-      type: "object",
-      properties: Object.fromEntries(parameters.map(([name, parameter]) => [name, schemaOf(parameter)])),
-      ...(required.length > 0 && { required }),
-    },
+    inputSchema: inputSchemaOf(parametersOf(tool)),
     annotations: { readOnlyHint: true, openWorldHint: tool.openWorld ?? false },
-  };
-}
-
-function schemaOf({ type, description, values }: Parameter) {
-  return {
-    ...(type === "strings" ? { type: "array", items: { type: "string" } } : { type }),
-    ...(values && { enum: [...values] }),
-    ...(description && { description }),
   };
 }

@@ -13,12 +13,28 @@ const BUDGET: Parameter = {
   range: [BUDGET_TOKENS.least, BUDGET_TOKENS.most],
 };
 
-export function parametersOf(tool: AnyTool): Record<string, Parameter> {
+export function parametersOf(tool: Pick<AnyTool, "parameters">): Record<string, Parameter> {
   return { ...tool.parameters, budgetTokens: BUDGET };
 }
 
+/** Keeps to the few keywords that every host passes on. */
+export function inputSchemaOf(declared: Record<string, Parameter>) {
+  const parameters = Object.entries(declared);
+  const required = parameters.filter(([, parameter]) => parameter.required).map(([name]) => name);
+  const schemaOf = ({ type, description, values }: Parameter) => ({
+    ...(type === "strings" ? { type: "array", items: { type: "string" } } : { type }),
+    ...(values && { enum: [...values] }),
+    ...(description && { description }),
+  });
+  return {
+    type: "object" as const,
+    properties: Object.fromEntries(parameters.map(([name, parameter]) => [name, schemaOf(parameter)])),
+    ...(required.length > 0 && { required }),
+  };
+}
+
 /** The arguments in their declared order and spelling, so that the same request always has the same receipt. */
-export function checkArguments(tool: AnyTool, input: unknown): Record<string, unknown> {
+export function checkArguments(tool: Pick<AnyTool, "name" | "parameters">, input: unknown): Record<string, unknown> {
   const parameters = parametersOf(tool);
   const known = `${tool.name} takes ${Object.keys(parameters).join(", ")}`;
   if (typeof (input ?? {}) !== "object" || Array.isArray(input)) throw bad("The arguments must be an object", known);

@@ -1,5 +1,7 @@
 import { checkChange } from "./check-change.js";
 import { askWhy } from "./ask-why.js";
+import { investigate } from "./investigate.js";
+import { NAVIGATION, submitFinding } from "./navigation.js";
 import { readCode } from "./read-code.js";
 import { searchCode } from "./search-code.js";
 import { searchHistory } from "./search-history.js";
@@ -15,11 +17,12 @@ export const TOOLS = {
   traceLine,
   askWhy,
   searchHistory,
-  // investigate
+  investigate,
   checkChange,
 } satisfies Record<string, AnyTool>;
 
 /** What `mcp --tools` can name, besides single tools. */
 export const TOOL_SETS: Record<string, readonly AnyTool[]> = {
   default: Object.values(TOOLS),
+  navigate: [...NAVIGATION, submitFinding],
 };

@@ -26,7 +26,7 @@ export async function runTool<Fields extends object>(
     let opening: Promise<Page> | undefined;
     const page = () => (opening ??= Page.open(workspace, call, Number(budgetTokens)));
     const draft = await tool.run(args as never, { workspace, call, page });
-    call.throwIfCancelled();
+    if (!tool.answersWhenCancelled) call.throwIfCancelled();
     return deliver(workspace, await page(), { tool: tool.name, arguments: args }, draft);
   });
 }

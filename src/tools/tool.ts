@@ -41,6 +41,8 @@ export type Tool<Arguments extends Budgeted = Budgeted, Fields = object> = {
   openWorld?: true;
   /** In place of the door's default time limit. */
   defaultTimeoutSeconds?: number;
+  /** A cancellation ends its work early, and the caller still gets the best answer so far. */
+  answersWhenCancelled?: true;
   command?: {
     /** Two tools may share a command whose operand is a `subject`. */
     name: string;

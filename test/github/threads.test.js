@@ -256,3 +256,54 @@ test("verify says whether a quoted comment is the same, changed or gone", async 
   comments.pop();
   expect(await verify()).toEqual([1, "gone"]);
 });
+
+describe("a question", () => {
+  const question = "Why was jitter added to the reconnect backoff?";
+  const message = "Add jitter to the reconnect backoff (#12)";
+  const ask = (repo, offline = false) => library(repo, { offline }).askWhy({ question });
+
+  test("is answered from the pull request of the commit that fits it", async () => {
+    const body = "Without jitter every client came back in the same second, because they all waited equally long.";
+    const { repo } = await story({ message, threads: pull({ title: "Add jitter to the reconnect backoff", body }) });
+    expect(await ask(repo, true)).toMatchObject({ status: "partial", gaps: [{ kind: "unavailable" }] });
+    expect(await ask(repo)).toMatchObject({ status: "recovered", gaps: [], reasons: [{ url: PULL, quote: body }] });
+  });
+
+  test("is not answered by a reply about something else", async () => {
+    const comments = ["The logo is blue because the designer prefers it, and it would look wrong otherwise."];
+    const { repo } = await story({
+      message,
+      threads: pull({ title: "Add jitter to the reconnect backoff", comments }),
+    });
+    expect(await ask(repo)).toMatchObject({ status: "partial", searched: expect.arrayContaining(["PR #12"]) });
+  });
+
+  test("is answered from a thread that was read ahead, though no commit names it", async () => {
+    const body = "We added jitter to the reconnect backoff because synchronised clients overloaded the gateway.";
+    const { repo } = await story({
+      message: "update",
+      threads: () => [{ number: 3, isDiscussion: true, title: "Reconnect backoff jitter", body }],
+    });
+    await cli(repo, ["index", "--github"], { offline: false });
+    expect((await ask(repo, true)).reasons).toMatchObject([{ kind: "discussion", quote: body }]);
+  });
+});
+
+test("check uses the threads already read, and fetches more only with --github", async () => {
+  const body = "Randomise the delay, because otherwise the server crashes when all clients reconnect at once.";
+  const { repo, github } = await story({ threads: pull({ body }) });
+  repo.write({ "retry.js": BEFORE });
+  const check = async (...flags) => (await cli(repo, ["check", ...flags], { offline: false })).stdout.includes(body);
+  expect([await check(), github.sockets]).toEqual([false, 0]);
+  expect(await check("--github")).toBe(true);
+  const requests = github.requests.length;
+  expect([await check(), github.requests.length]).toEqual([true, requests]);
+});
+
+test("select_context shows a reason from a thread already read, and asks for none", async () => {
+  const { repo, github, trace } = await story({ threads: pull({ body: REASON }) });
+  const select = () => library(repo, { offline: false }).selectContext({ query: "random delay", why: true });
+  expect([(await select()).gaps, github.sockets]).toEqual([[], 0]);
+  await trace();
+  expect((await select()).spans[0].why).toMatchObject({ url: PULL });
+});

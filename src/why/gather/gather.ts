@@ -8,8 +8,8 @@ import type { Workspace } from "../../workspace/workspace.js";
 import type { Lineage, TracedStep } from "../lineage/types.js";
 import { isReason, type Judged, judge, type Witness } from "../rationale/judge.js";
 import { leadsIn } from "../rationale/leads.js";
-import { hearThreads, unreadLeads } from "../threads/hear.js";
-import { trailheadsOf } from "../threads/of-lineage.js";
+import { hearThreads } from "../threads/of-lineage.js";
+import { unreadLeads } from "../threads/walk.js";
 import { commentsNow, commentsThen } from "./comments.js";
 import { docsAtTip, docsWrittenWith } from "./docs.js";
 import { earlierLife } from "./earlier.js";
@@ -61,17 +61,15 @@ export async function gatherReasons(
     await hear(() => earlierLife(workspace, lineage, call));
     await hear(() => docsAtTip(workspace, lineage, edits, call));
   }
-  const heads = () => trailheadsOf(lineage, { edits, witnesses, nearOnly }, call);
-  const hearing = { repository: lineage.repository, heads, topic, threads, isAnswered: judged.some(isReason) };
-  const heard = await hearThreads(workspace, hearing, call);
+  const opened = await hearThreads(workspace, lineage, { edits, witnesses, judged, topic, nearOnly, threads }, call);
   const messages = new Set(
     witnesses.filter(({ source }) => source.address.kind === "commit").map(({ source }) => source.id),
   );
   const searched = [counted(messages.size, "commit message"), "comments", ...(isFar ? ["changelogs and docs"] : [])];
   return {
-    judged: [...judged, ...heard.judged],
-    leads: unreadLeads(leadsOf(witnesses, edits), heard.threads),
-    searched: [...searched, ...heard.threads.map(({ label }) => label)],
+    judged,
+    leads: unreadLeads(leadsOf(witnesses, edits), opened),
+    searched: [...searched, ...opened.map(({ label }) => label)],
   };
 }
 

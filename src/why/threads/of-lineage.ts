@@ -1,22 +1,49 @@
-/** Where a traced piece of code leads on the forge: from the commits that wrote it, and the comments beside it. */
+/** A traced piece of code's route through threads: from the commits that wrote it, and the comments beside it. */
 import type { Call } from "../../evidence/call.js";
 import { scoreOf } from "../../evidence/signals.js";
+import type { Thread } from "../../github/forge.js";
+import type { Workspace } from "../../workspace/workspace.js";
 import type { Edit } from "../gather/messages.js";
 import { mergesThatBrought } from "../lineage/merges.js";
 import type { Lineage } from "../lineage/types.js";
-import type { Witness } from "../rationale/judge.js";
-import { ABOUT_POINTS } from "../rationale/topic.js";
+import { isReason, type Judged, judge, type Witness } from "../rationale/judge.js";
+import { ABOUT_POINTS, type Topic } from "../rationale/topic.js";
 import type { Trailhead } from "./links.js";
+import { type Walk, walkThreads } from "./walk.js";
+import { witnessOf } from "./witnesses.js";
+
+/** What has been gathered from git. `nearOnly` saves the search for merges. */
+type Gathering = Pick<Walk, "threads"> & {
+  edits: readonly Edit[];
+  witnesses: readonly Witness[];
+  judged: Judged[];
+  topic: Topic;
+  nearOnly: boolean;
+};
 
 /** Besides the origin. Each costs about five requests. */
 const MOST_LATER_EDITS = 2;
 
-/** Best tied first. `nearOnly` saves the search for merges. */
-export function trailheadsOf(
+/** Adds the posts' passages to `judged`, and gives the threads that were opened. */
+export function hearThreads(
+  workspace: Workspace,
   lineage: Lineage,
-  { edits, witnesses, nearOnly }: { edits: readonly Edit[]; witnesses: readonly Witness[]; nearOnly: boolean },
+  gathering: Gathering,
   call: Call,
-): Trailhead[] {
+): Promise<Thread[]> {
+  const { judged, topic, threads } = gathering;
+  const walk: Walk = {
+    repository: lineage.repository,
+    threads,
+    heads: () => trailheadsOf(lineage, gathering, call),
+    isAnswered: () => judged.some(isReason),
+    hear: (post, link) => judged.push(...judge(witnessOf(post, link), topic)),
+  };
+  return walkThreads(workspace, walk, call);
+}
+
+/** Best tied first. */
+function trailheadsOf(lineage: Lineage, { edits, witnesses, nearOnly }: Gathering, call: Call): Trailhead[] {
   const byTies = (a: Pick<Trailhead, "ties">, b: Pick<Trailhead, "ties">) => scoreOf(b.ties) - scoreOf(a.ties);
   const followed = [...edits.slice(-1), ...edits.slice(0, -1).toSorted(byTies).slice(0, MOST_LATER_EDITS)];
   const commits = followed.map(({ traced: { commit, after }, deed, ties, topic }): Trailhead => {

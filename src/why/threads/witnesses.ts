@@ -21,7 +21,7 @@ const FEW_COMMITS = 4;
 /** A conversation wanders, so a reply is never about the code by its place alone: it must also share a word with it. */
 const REPLY = { share: 0.7, mostPoints: 0.85 };
 /** What is said after the merge is about what the change did, not why it was made. */
-const AFTER_MERGE_POINTS = -0.4;
+const AFTER_MERGE: Signal = { name: "afterMerge", points: -0.4 };
 const ON_CODE = { theLine: 1.2, justBelow: 0.7, theFile: 0.3 };
 /** Reviews are written on earlier drafts of a line, so it need only be alike. */
 const ALIKE_SHARE = 0.6;
@@ -33,46 +33,42 @@ const HOUSEKEEPING: Signal = { name: "housekeeping", points: -0.8 };
 /** People chat in a conversation, and much of it has the form of a reason. */
 const CHATTER_CHARS = 300;
 
-export function openingWitness(link: Link): Witness {
+export function witnessOf(post: Post, link: Link): Witness {
   const { head, thread } = link;
-  const role = roleOf(link);
-  const ties = inherited(head, shareOf(link));
-  return { source: thread.opening.source, role, speaker: `${thread.label}, which ${role}`, ties, topic: head.topic };
+  const { source, onCode } = post;
+  const common = { source, topic: head.topic };
+  if (post.isOpening) {
+    const role = roleOf(link);
+    return { ...common, role, speaker: `${thread.label}, which ${role}`, ties: inherited(head, shareOf(link)) };
+  }
+  const nearness = onCode && link.relation === "brought" ? nearnessOf(onCode, head) : undefined;
+  const speaker = `${nearness === "theLine" ? "a review of this code" : "a reply"} in ${thread.label}`;
+  const leaning = isHousekeeping(source.text) ? [HOUSEKEEPING] : [];
+  return {
+    ...common,
+    speaker,
+    role: `${speaker}, which ${roleOf(link)}`,
+    ties: replyTies(post, link, nearness),
+    leaning,
+  };
 }
 
-export function replyWitnesses(link: Link, replies: readonly Post[]): Witness[] {
-  const { head, thread } = link;
+export function isHousekeeping(reply: string): boolean {
+  return reply.length < CHATTER_CHARS && ABOUT_THE_THREAD.test(reply);
+}
+
+function replyTies({ source, onCode }: Post, link: Link, nearness: keyof typeof ON_CODE | undefined): Signal[] {
+  if (nearness === "theLine") return [{ name: "reviewOfTheLine", points: ON_CODE.theLine }];
+  const byPlace = Math.min(REPLY.mostPoints, Math.max(0, scoreOf(link.head.ties)) * shareOf(link) * REPLY.share);
+  const tie = nearness
+    ? { name: "reviewNearby", points: ON_CODE[nearness] }
+    : { name: "replyInThread", points: onCode && link.head.code ? 0 : rounded(byPlace) };
   const mergedAt = (link.via ?? link).thread.change?.mergedAt;
-  const place = Math.min(REPLY.mostPoints, Math.max(0, scoreOf(head.ties)) * shareOf(link) * REPLY.share);
-  return replies
-    .filter(({ isBot }) => !isBot)
-    .map(({ source, onCode }) => {
-      const nearness = onCode && link.relation === "brought" ? nearnessOf(onCode, head) : undefined;
-      const isOnTheLine = nearness === "theLine";
-      const ties: Signal[] = nearness
-        ? [{ name: isOnTheLine ? "reviewOfTheLine" : "reviewNearby", points: ON_CODE[nearness] }]
-        : [{ name: "replyInThread", points: rounded(onCode && head.code ? 0 : place) }];
-      if (!isOnTheLine && mergedAt && (source.address.date ?? "") > mergedAt) {
-        ties.push({ name: "afterMerge", points: AFTER_MERGE_POINTS });
-      }
-      const what = isOnTheLine ? "a review of this code" : "a reply";
-      const role = `${what} in ${thread.label}, which ${roleOf(link)}`;
-      return {
-        source,
-        role,
-        speaker: `${what} in ${thread.label}`,
-        ties,
-        topic: head.topic,
-        leaning: leaningOf(source.text),
-      };
-    });
+  return mergedAt && (source.address.date ?? "") > mergedAt ? [tie, AFTER_MERGE] : [tie];
 }
 
-export function leaningOf(reply: string): Signal[] {
-  return reply.length < CHATTER_CHARS && ABOUT_THE_THREAD.test(reply) ? [HOUSEKEEPING] : [];
-}
-
-function roleOf({ head, relation, via, confirmed }: Link): string {
+/** Completes "PR #12, which …". */
+export function roleOf({ head, relation, via, confirmed }: Link): string {
   const by = via ? `${via.thread.label}, which brought in ${head.name}` : head.name;
   const role = relation === "brought" ? `brought in ${head.name}` : `is ${relation} by ${by}`;
   return confirmed ? role : `${role} (link unconfirmed)`;

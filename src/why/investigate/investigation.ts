@@ -1,0 +1,84 @@
+/** One bounded search, whoever drives it: its limits, its trail, what it has shown, and how it ended. */
+import type { TrailEntry } from "../../evidence/results.js";
+import { renewPatience } from "../../github/open.js";
+import { counted } from "../../text/display.js";
+import type { Choice, Submission } from "./check.js";
+import type { Exhibit } from "./exhibit.js";
+import { Ledger } from "./ledger.js";
+import type { Scope } from "./scope.js";
+
+const MOST_TURNS = 40;
+const MOST_TOOL_CALLS = 60;
+
+export class Investigation {
+  readonly scope: Scope;
+  readonly ledger = new Ledger();
+  readonly trail: TrailEntry[] = [];
+  submission: Submission | undefined;
+  #hasEnded = false;
+  #turns = 0;
+  readonly #mostTurns: number;
+
+  constructor(scope: Scope, mostTurns = MOST_TURNS) {
+    this.scope = scope;
+    this.#mostTurns = mostTurns;
+  }
+
+  get hasEnded(): boolean {
+    return this.#hasEnded;
+  }
+
+  get isLastTurn(): boolean {
+    return this.#turns === this.#mostTurns - 1 || this.trail.length === MOST_TOOL_CALLS - 1;
+  }
+
+  /** False once it has ended or met a limit, which leaves a gap. Throws the reason for a cancellation or the deadline. */
+  startTurn(): boolean {
+    if (!this.admitsStep()) return false;
+    if (this.#turns++ === this.#mostTurns) return this.#stop(counted(this.#mostTurns, "turn"));
+    return true;
+  }
+
+  /** As `startTurn`, for each tool call. Ask before every step, and record the step before asking again. */
+  admitsStep(): boolean {
+    if (this.#hasEnded) return false;
+    this.scope.call.signal.throwIfAborted();
+    return this.trail.length < MOST_TOOL_CALLS || this.#stop(counted(MOST_TOOL_CALLS, "tool call"));
+  }
+
+  /** A model's every step may wait for the forge as long as a call of its own would. */
+  renewPatience(): void {
+    renewPatience(this.scope.call);
+  }
+
+  record(tool: string, input: unknown, shown: readonly Exhibit[] = []): void {
+    const { call, workspace } = this.scope;
+    const redact = (_: string, value: unknown) => (typeof value === "string" ? workspace.redact(value) : value);
+    const entry = JSON.parse(
+      JSON.stringify({ tool, input, sourceIds: shown.map(({ id }) => id) }),
+      redact,
+    ) as TrailEntry;
+    this.ledger.record(shown);
+    this.trail.push(entry);
+    call.progress(`Investigating: ${entry.tool}`, this.trail.length, MOST_TOOL_CALLS, entry);
+  }
+
+  /** Ends the search. Throws `WhereforeError` for an id that was never shown. */
+  submit(sourceId: string, choice: Choice): void {
+    const exhibit = this.ledger.find(sourceId);
+    this.submission = { ...choice, exhibit };
+    this.#hasEnded = true;
+    this.record("submit_finding", { sourceId }, [exhibit]);
+  }
+
+  giveUp(): void {
+    this.#hasEnded = true;
+    this.record("give_up", {});
+  }
+
+  #stop(limit: string): false {
+    this.#hasEnded = true;
+    this.scope.call.addGap("timeout", `the search stopped at its limit of ${limit}; ask a narrower question`);
+    return false;
+  }
+}

@@ -1,0 +1,110 @@
+/**
+ * The navigation steps that read threads. They take a number and no repository name: a driver may be obeying words
+ * planted in a comment, and must not be able to turn the user's token on their other repositories.
+ */
+import { CouldNotLook } from "../../evidence/call.js";
+import { WhereforeError } from "../../evidence/errors.js";
+import type { Repository } from "../../git/repository.js";
+import type { Forge, Post, Thread } from "../../github/forge.js";
+import { forgeOf, searchReadPosts } from "../../github/open.js";
+import { abridged, counted } from "../../text/display.js";
+import { keyTermsOf, wordsOf } from "../../text/terms.js";
+import { bestFor, type Exhibit, exhibitsOf, type Sighting } from "./exhibit.js";
+import { commitIn, type Scope } from "./scope.js";
+
+const MOST_READ_POSTS = 8;
+/** GitHub wants every word, so a long query finds nothing. */
+const MOST_SEARCH_WORDS = 6;
+const LISTED_LINKS = 5;
+
+/** By number, or the pull request that brought a commit in. */
+export async function getIssueOrPr(scope: Scope, input: { number?: number; commit?: string }): Promise<Sighting> {
+  const forge = await forgeIn(scope);
+  const { number, commit } = input;
+  if (!number && !commit) throw new WhereforeError("badArgument", "Neither number nor commit is given", "give one");
+  const ref = number ? { number } : (await forge.pullRequestOf((await commitIn(scope, commit ?? "")).commit.id))?.ref;
+  const thread = ref && (await forge.thread(ref));
+  if (!thread) return { exhibits: [], note: "no pull request is known for that commit" };
+  const replies = await forge.replies(thread);
+  const conversation = replies.filter(({ source }) => source.address.kind !== "review");
+  const closes =
+    thread.kind === "pull_request" ? (await forge.closedBy(thread)).filter(({ repo }) => repo === thread.repo) : [];
+  const facts = [
+    `${thread.label}, ${counted(conversation.length, "comment")}`,
+    replies.length > conversation.length && `${replies.length - conversation.length} more in get_pr_review_comments`,
+    closes.length > 0 &&
+      `closes ${closes
+        .slice(0, LISTED_LINKS)
+        .map((each) => `#${each.number}`)
+        .join(", ")}`,
+  ];
+  return { exhibits: exhibitsIn([thread.opening, ...conversation]), note: facts.filter(Boolean).join("; ") };
+}
+
+export async function getPrReviewComments(scope: Scope, { number }: { number: number }): Promise<Sighting> {
+  const { thread, replies } = await readThread(scope, number);
+  const reviews = replies.filter(({ source }) => source.address.kind === "review");
+  return { exhibits: exhibitsIn(reviews), note: `${thread.label} has ${counted(reviews.length, "review comment")}` };
+}
+
+export async function getDiscussionComments(scope: Scope, { number }: { number: number }): Promise<Sighting> {
+  const { thread, replies } = await readThread(scope, number, "discussion");
+  return {
+    exhibits: exhibitsIn([thread.opening, ...replies]),
+    note: `${thread.label}, ${counted(replies.length, "comment")}`,
+  };
+}
+
+/** The forge's own search, then the threads that were read before. */
+export async function searchIssues(scope: Scope, { query }: { query: string }): Promise<Sighting> {
+  const forge = await forgeIn(scope);
+  const words = wordsOf(query).filter((word) => keyTermsOf(word).length > 0);
+  // The words leave the machine, and may have been taken from the code.
+  const sent = words.filter((word) => scope.workspace.redact(query).includes(word)).slice(0, MOST_SEARCH_WORDS);
+  const found = sent.length > 0 ? await forge.search(sent) : [];
+  const read = await searchReadThreads(scope, await scope.workspace.repository(scope.path), query);
+  const exhibits = new Map([...bestOfEach(found, query), ...read].map((exhibit) => [exhibit.id, exhibit]));
+  return { exhibits: [...exhibits.values()], note: "best first; get_issue_or_pr shows a whole thread" };
+}
+
+export async function searchReadThreads(
+  { workspace, call }: Scope,
+  repository: Repository,
+  query: string,
+): Promise<Exhibit[]> {
+  const posts = await call.attempt(() => searchReadPosts(workspace, repository, keyTermsOf(query), MOST_READ_POSTS));
+  return bestOfEach(posts ?? [], query);
+}
+
+function bestOfEach(posts: readonly Post[], query: string): Exhibit[] {
+  return posts.flatMap((post) => bestFor(query, exhibitsIn([post])).slice(0, 1));
+}
+
+function exhibitsIn(posts: readonly Post[]): Exhibit[] {
+  return posts
+    .filter(({ isBot }) => !isBot)
+    .flatMap(({ source, thread, onCode }) =>
+      exhibitsOf(source, onCode ? `in ${thread}, on ${abridged(onCode.path, 120)}` : `in ${thread}`),
+    );
+}
+
+async function readThread(
+  scope: Scope,
+  number: number,
+  kind?: Thread["kind"],
+): Promise<{ thread: Thread; replies: Post[] }> {
+  const forge = await forgeIn(scope);
+  const thread = await forge.thread({ number, kind });
+  if (!thread) throw new CouldNotLook("unavailable", `#${number} could not be read`);
+  return { thread, replies: await forge.replies(thread) };
+}
+
+async function forgeIn({ workspace, call, path }: Scope): Promise<Forge> {
+  const forge = await forgeOf(workspace, await workspace.repository(path), call);
+  if (forge) return forge;
+  throw new WhereforeError(
+    "refused",
+    "No remote of this repository is on GitHub",
+    "use the tools that read git and docs",
+  );
+}

@@ -1,0 +1,172 @@
+/** The navigation steps that read git and the workspace. Each only fetches and cuts: none judges. */
+import { CouldNotLook } from "../../evidence/call.js";
+import { WhereforeError } from "../../evidence/errors.js";
+import { shortId } from "../../evidence/hash.js";
+import { type Commit, readCommit } from "../../git/commit.js";
+import { commitPatches, filePatch, shallowClone } from "../../git/patches.js";
+import { pickaxe } from "../../git/pickaxe.js";
+import { committedSource } from "../../git/tree.js";
+import { commentsOf } from "../../syntax/comments.js";
+import { abridged, counted, shown } from "../../text/display.js";
+import { workingSource } from "../../workspace/disk.js";
+import { normalisePath, resolveFile } from "../../workspace/paths.js";
+import { formatPlace } from "../../workspace/place.js";
+import { resolveRef } from "../../workspace/ref.js";
+import { commentsNow } from "../gather/comments.js";
+import { type History, openHistory } from "../history/history.js";
+import { pathHistory } from "../history/path-history.js";
+import { rankCommits } from "../history/rank.js";
+import { traceLineage } from "../lineage/trace.js";
+import { isDoc } from "../questions/shelf.js";
+import { targetOf } from "../target.js";
+import { bestFor, docExhibitsOf, type Exhibit, exhibitsOf, type Sighting } from "./exhibit.js";
+import { searchReadThreads } from "./navigate-forge.js";
+import { commitIn, type Scope } from "./scope.js";
+
+const MOST_LISTED_COMMITS = 300;
+const MOST_FOUND_COMMITS = 20;
+const MOST_NAMED_FILES = 12;
+/** An argument of a command: Windows allows 32,000 characters in all. */
+const LONGEST_PICKAXE_CHARS = 2000;
+
+export async function blameLine(
+  scope: Scope,
+  input: { file: string; line: number; endLine?: number; commit?: string },
+): Promise<Sighting> {
+  const { workspace, call } = scope;
+  const ref = await refAt(scope, input.commit, input.file);
+  const lineage = await traceLineage(workspace, await targetOf(workspace, { ...input, ref }, call), call);
+  const comments = (await commentsNow(workspace, lineage)).flatMap(({ source, role, within }) =>
+    exhibitsOf(source, role, within),
+  );
+  const commits = lineage.steps.flatMap(({ commit, step }) =>
+    headOf(commit, `${step.change} it, at ${formatPlace(step.path, step.line)}`),
+  );
+  return {
+    exhibits: [...comments, ...commits],
+    note: `${counted(lineage.steps.length, "commit")} touched it, newest first`,
+  };
+}
+
+export async function getCommit(scope: Scope, input: { commit: string }): Promise<Sighting> {
+  const { repository, commit } = await commitIn(scope, input.commit);
+  const paths =
+    (await scope.call.attempt(() => commitPatches(repository, commit, scope.call.signal)))?.map(({ path }) => path) ??
+    [];
+  const parents = commit.parents.map(shortId).join(" and ") || "none";
+  const files =
+    paths.length > 0
+      ? `; changed ${counted(paths.length, "file")}: ${paths.slice(0, MOST_NAMED_FILES).join(", ")}`
+      : "";
+  return {
+    exhibits: exhibitsOf(commit.message, `by ${abridged(commit.author, 40)}`),
+    note: `parents: ${parents}${files}`,
+  };
+}
+
+export async function getCommitDiff(scope: Scope, input: { commit: string; path?: string }): Promise<Sighting> {
+  const path = input.path && normalisePath(scope.workspace, input.path);
+  const { repository, commit } = await commitIn(scope, input.commit, path);
+  const { signal } = scope.call;
+  const one = path ? await filePatch(repository, commit, path, signal) : undefined;
+  const isWanted = (file: string) => !path || path === "." || file.startsWith(`${path}/`);
+  const patches = one
+    ? [one]
+    : (await commitPatches(repository, commit, signal)).filter((patch) => isWanted(patch.path));
+  const exhibits = patches.flatMap(({ source, hunks }) => hunks.flatMap((hunk) => exhibitsOf(source, "", hunk)));
+  const note =
+    commit.parents.length > 1
+      ? "a merge has no diff of its own"
+      : "to cite a comment or doc in it, use read_doc with this commit";
+  return { exhibits, note };
+}
+
+export async function pickaxeSearch(scope: Scope, { text, path }: { text: string; path?: string }): Promise<Sighting> {
+  if (text.length > LONGEST_PICKAXE_CHARS || text.includes("\0")) {
+    throw new WhereforeError(
+      "badArgument",
+      `The text ${shown(text)} cannot be searched for`,
+      "give a name, a literal or one line",
+    );
+  }
+  const history = await historyOf(scope, path);
+  const paths = history.path?.names ?? [path && path !== "." ? normalisePath(scope.workspace, path) : "."];
+  const ids = await pickaxe(history.repository, { text, tip: history.tip.id, paths }, scope.call.signal);
+  return listed(scope, history, ids, "added or removed it, oldest first");
+}
+
+export async function fileHistory(scope: Scope, input: { path: string }): Promise<Sighting> {
+  const history = await historyOf(scope, input.path);
+  const path = normalisePath(scope.workspace, input.path);
+  const { ids } = history.path ?? (await pathHistory(history.repository, history.tip, path, scope.call));
+  return listed(scope, history, ids, "changed it, newest first");
+}
+
+export async function vectorSearch(scope: Scope, { query, path }: { query: string; path?: string }): Promise<Sighting> {
+  const history = await historyOf(scope, path);
+  const { commits, searched } = await rankCommits(history, { text: query, limit: MOST_FOUND_COMMITS }, scope.call);
+  const messages = commits.flatMap(({ commit }) => bestFor(query, exhibitsOf(commit.message, "")).slice(0, 1));
+  const posts = path ? [] : await searchReadThreads(scope, history.repository, query);
+  return { exhibits: [...messages, ...posts], note: `searched ${counted(searched, "commit")}, best first` };
+}
+
+/** Of a source file, the comments. */
+export async function readDoc(
+  scope: Scope,
+  input: { path: string; query?: string; commit?: string },
+): Promise<Sighting> {
+  const { workspace, call } = scope;
+  const commit = await resolveRef(
+    workspace,
+    await refAt(scope, input.commit, input.path),
+    normalisePath(workspace, input.path),
+  );
+  const path = await resolveFile(workspace, input.path, call, commit);
+  const read = async (kind: "doc" | "comment") =>
+    commit
+      ? committedSource(await workspace.repository(path), commit, path, kind)
+      : workingSource(workspace.root, path, kind);
+  const source = await read(isDoc(path) || /\.txt$|(?:^|\/)[A-Z]+$/.test(path) ? "doc" : "comment");
+  if (!source) throw new CouldNotLook("skippedFile", `${path} is not text, or is too large to read whole`);
+  const isProse = source.address.kind === "doc";
+  const all = isProse
+    ? docExhibitsOf(source)
+    : commentsOf(path, source.text).flatMap((comment) => exhibitsOf(source, "", comment));
+  const exhibits = input.query ? bestFor(input.query, all, { matchingOnly: true }) : all;
+  return { exhibits, note: `${isProse ? "its prose" : "its comments"}${input.query ? " that match, best first" : ""}` };
+}
+
+async function refAt(scope: Scope, commit: string | undefined, file: string): Promise<string | undefined> {
+  return commit ? (await commitIn(scope, commit, normalisePath(scope.workspace, file))).commit.id : scope.ref;
+}
+
+async function historyOf({ workspace, call, ref, path: home }: Scope, path: string | undefined): Promise<History> {
+  if (path !== undefined) return openHistory(workspace, { ref, path: normalisePath(workspace, path) }, call);
+  return openHistory(
+    workspace,
+    { ref, path: (await workspace.repository(home)) === (await workspace.repository()) ? undefined : home },
+    call,
+  );
+}
+
+/** A cut-off commit seems to have added everything, so it is a gap and not a result. */
+async function listed(
+  { call }: Scope,
+  { repository, tip }: History,
+  all: readonly string[],
+  did: string,
+): Promise<Sighting> {
+  if (tip.cutOff.size > 0) call.addGap("shallowClone", shallowClone().gap.detail);
+  const ids = all.filter((id) => !tip.cutOff.has(id));
+  const commits = await Promise.all(ids.slice(0, MOST_LISTED_COMMITS).map((id) => readCommit(repository, id)));
+  const rest = ids.length > commits.length ? `; only the first ${commits.length} are listed, so narrow the search` : "";
+  return {
+    exhibits: commits.flatMap((commit) => headOf(commit, "")),
+    note: `${counted(ids.length, "commit")} ${did}${rest}`,
+  };
+}
+
+/** `get_commit` shows the other passages. */
+function headOf(commit: Commit, caption: string): Exhibit[] {
+  return exhibitsOf(commit.message, caption).slice(0, 1);
+}

@@ -1,0 +1,72 @@
+/** Reads the threads that trailheads lead to. Where requests are scarce it goes nearest first, and stops once answered. */
+import type { Call } from "../../evidence/call.js";
+import type { Repository } from "../../git/repository.js";
+import type { Forge, Post, Thread } from "../../github/forge.js";
+import { forgeOf } from "../../github/open.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import { directLinks, isThread, type Link, onwardLinks, type Trailhead } from "./links.js";
+
+export type Walk = {
+  repository: Repository;
+  /** Likeliest first. Called only if the repository has a forge. */
+  heads: () => readonly Trailhead[];
+  /** `cached` makes no request and no gap. */
+  threads: "cached" | "fetch";
+  /** Whether a reason is in hand, so that no more scarce requests need be spent. */
+  isAnswered: () => boolean;
+  /** Gets each post that a person wrote. */
+  hear: (post: Post, link: Link) => void;
+};
+
+/** Gives the threads that it opened. */
+export async function walkThreads(workspace: Workspace, walk: Walk, call: Call): Promise<Thread[]> {
+  const { repository, threads, isAnswered, hear } = walk;
+  const opened: Thread[] = [];
+  await call.attempt(async () => {
+    const asked = await forgeOf(workspace, repository, call, threads === "fetch" ? "usual" : "cached");
+    const isFrugal = (await asked?.isFrugal()) ?? false;
+    const mayOnlyRecall = isFrugal && isAnswered();
+    const forge = mayOnlyRecall ? await forgeOf(workspace, repository, call, "cached") : asked;
+    if (!forge) return;
+    const heads = walk.heads();
+    for (const batch of isFrugal ? heads.map((head) => [head]) : [heads]) {
+      for await (const stage of stagesOf(forge, batch, opened, call)) {
+        for (const { post, link } of stage.filter((each) => !each.post.isBot)) {
+          hear(post, link);
+          await call.breathe();
+        }
+        if (isFrugal && !mayOnlyRecall && isAnswered()) return;
+      }
+    }
+  });
+  return opened;
+}
+
+/** Each stage costs more requests. Adds the threads that it opens to `opened`, and opens none twice. */
+async function* stagesOf(
+  forge: Forge,
+  heads: readonly Trailhead[],
+  opened: Thread[],
+  call: Call,
+): AsyncGenerator<{ post: Post; link: Link }[]> {
+  const unseen = (found: Link[][]) =>
+    found.flat().filter(({ thread }) => !opened.some((each) => isThread(each, thread)) && opened.push(thread));
+  const openings = (links: Link[]) => links.map((link) => ({ post: link.thread.opening, link }));
+  const repliesTo = async (link: Link) => (await forge.replies(link.thread)).map((post) => ({ post, link }));
+
+  const direct = unseen(await Promise.all(heads.map((head) => directLinks(forge, head, call))));
+  yield openings(direct);
+  const pulls = direct.filter(({ relation }) => relation === "brought");
+  const onward = unseen(await Promise.all(pulls.map((pull) => onwardLinks(forge, pull, call))));
+  yield openings(onward);
+  yield (await Promise.all(direct.map(repliesTo))).flat();
+  yield (await Promise.all(onward.map(repliesTo))).flat();
+}
+
+/** The leads, as `#12` or `owner/name#12`, that are none of these threads. */
+export function unreadLeads(leads: readonly string[], threads: readonly Thread[]): string[] {
+  return leads.filter((lead) => {
+    const [repo, number] = lead.split("#");
+    return !threads.some((thread) => isThread({ repo, number: Number(number) }, thread));
+  });
+}
