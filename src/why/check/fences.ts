@@ -95,7 +95,8 @@ async function alarmFor(inquiry: Inquiry, blows: readonly Blow[]): Promise<Alarm
 const POINTS = { unasked: -0.25, undoesCommit: 1.4, slightEdit: -0.6 };
 
 function tiesOf({ quote }: Judged, damage: number, share: number): Signal[] {
-  const isOfCommit = quote.source.address.kind !== "comment";
+  // A comment speaks for its own lines, and a reply in a thread may be on any matter.
+  const isOfCommit = !["comment", "thread_comment", "review"].includes(quote.source.address.kind);
   return [
     { name: "unasked", points: POINTS.unasked },
     { name: "undoesCommit", points: isOfCommit ? POINTS.undoesCommit * share * damage : 0 },
