@@ -26,7 +26,7 @@ const common = {
   metafile: true,
   logLevel: "warning",
 };
-const bundles = await Promise.all([buildLibrary(), buildExecutable()]);
+const bundles = await Promise.all([buildLibrary(), buildExecutable(), buildPage()]);
 writeNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
 writeCodeCache();
 await writeRanks();
@@ -89,6 +89,20 @@ function writeCodeCache() {
   const saveOnExit = `import("./dist/main.js").then(({ script }) =>
     process.on("exit", () => fs.writeFileSync("dist/program.cjs.v8", script.createCachedData())))`;
   execFileSync(process.execPath, ["--eval", saveOnExit, "wherefore", "mcp"], { input });
+}
+
+function buildPage() {
+  return build({
+  entryPoints: ["main.tsx", "style.css", "index.html", "icon.svg"].map((name) => join("src/web/ui", name)),
+  outdir: "dist/web",
+  bundle: true,
+  minify: true,
+  format: "esm",
+  target: "es2022",
+  loader: { ".html": "copy", ".svg": "copy" },
+  metafile: true,
+  logLevel: "warning",
+});
 }
 
 async function writeRanks() {

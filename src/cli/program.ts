@@ -11,6 +11,7 @@ import { addMcpCommand } from "./mcp.js";
 import { addReceiptCommands } from "./receipts.js";
 import { commonOptions, EXIT, Session, type Terminal } from "./session.js";
 import { addToolCommands } from "./tool-commands.js";
+import { addWebCommand } from "./web.js";
 
 export async function runCli(args: string[], terminal: Terminal): Promise<number> {
   const { program, session } = createProgram(terminal);
@@ -57,6 +58,7 @@ export function createProgram(terminal: Terminal): { program: Command; session: 
   addReceiptCommands(program, session);
   addIndexCommand(program, session);
   addMcpCommand(program, session);
+  addWebCommand(program, session);
   addAdminCommands(program, session);
   return { program, session };
 }

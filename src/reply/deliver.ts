@@ -5,7 +5,7 @@ import type { Draft, Page } from "./page.js";
 import { LISTED_DROPPED, type Piece, RECEIPT_VERSION, type Receipt, sealReceipt } from "./receipt.js";
 import { saveReceipt } from "./receipt-folder.js";
 
-export type Delivery<Fields> = { result: Result & Fields; receipt: Receipt };
+export type Delivery<Fields> = { result: Result & Fields; receipt: Receipt } & Pick<Draft<Fields>, "verdict">;
 
 export function deliver<Fields>(
   workspace: Workspace,
@@ -38,7 +38,11 @@ export function deliver<Fields>(
   const tokens = page.count(text);
   if (tokens > budgetTokens)
     throw new Error(`${request.tool} drafted ${tokens} tokens for a budget of ${budgetTokens}`);
-  return { result: { text, tokens, budgetTokens, gaps, receipt: stamp, ...draft.fields }, receipt };
+  return {
+    result: { text, tokens, budgetTokens, gaps, receipt: stamp, ...draft.fields },
+    receipt,
+    verdict: draft.verdict,
+  };
 }
 
 /** Every string in a JSON value. */

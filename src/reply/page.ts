@@ -7,6 +7,7 @@ import type { Gap } from "../evidence/results.js";
 import { abridged, inline, visible } from "../text/display.js";
 import type { Redactor } from "../text/redact.js";
 import { loadTokenCounter, type TokenCounter } from "../text/tokens.js";
+import type { Verdict } from "../why/verdict.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Heuristics, KeptPiece, Piece, ReceiptContent } from "./receipt.js";
 
@@ -29,6 +30,8 @@ export type Draft<Fields> = Sketch & {
   droppedCount?: number;
   heuristics?: Heuristics;
   modelTokens?: ReceiptContent["modelTokens"];
+  /** Unredacted, for a door that shows each quote inside its whole source. */
+  verdict?: Verdict;
 };
 
 /** No real id or wording takes more tokens than these, so a sketch that fits still fits once its receipt is known. */

@@ -62,6 +62,7 @@ export function draftReport(page: Page, verdict: Verdict): Draft<ReportFields> {
     droppedCount: dropped.length,
     heuristics: { verdict: { status, confidence, facts: verdict.confidenceFacts, searched } },
     modelTokens: investigation?.modelTokens,
+    verdict,
   };
 }
 

@@ -1,0 +1,40 @@
+/** Listens on loopback, and nowhere else. */
+import { once } from "node:events";
+import { createServer, type Server } from "node:http";
+import type { AddressInfo } from "node:net";
+import { getRequestListener } from "@hono/node-server";
+import { codeOf, WhereforeError } from "../evidence/errors.js";
+import type { Workspace } from "../workspace/workspace.js";
+import { createApp } from "./app.js";
+import type { Example } from "./protocol.js";
+
+const NO_IPV6 = new Set(["EADDRNOTAVAIL", "EAFNOSUPPORT", "EPROTONOSUPPORT"]);
+
+/** Serves until the workspace closes, and gives the page's address. Port 0 takes any free one. */
+export async function serveWeb(workspace: Workspace, port: number, examples: Example[]): Promise<string> {
+  const respond = getRequestListener(createApp(workspace, examples).fetch, { overrideGlobalObjects: false });
+  const listen = async (host: string, onPort: number): Promise<Server> => {
+    const server = createServer((request, response) => void respond(request, response));
+    workspace.onClose(() => server.close().closeAllConnections());
+    await once(server.listen(onPort, host), "listening");
+    return server;
+  };
+  try {
+    const bound = ((await listen("127.0.0.1", port)).address() as AddressInfo).port;
+    // `localhost` may mean either address, and must not lead to another program that holds the port on this one.
+    await listen("::1", bound).catch((error: unknown) => {
+      if (!NO_IPV6.has(codeOf(error) ?? "")) throw error;
+    });
+    return `http://localhost:${bound}`;
+  } catch (error) {
+    const problem = { EADDRINUSE: "is taken by another program", EACCES: "is not open to this user" }[
+      codeOf(error) ?? ""
+    ];
+    if (!problem) throw error;
+    throw new WhereforeError(
+      "badSetting",
+      `Port ${port} ${problem}`,
+      "choose another with --port, or any free one with --port 0",
+    );
+  }
+}

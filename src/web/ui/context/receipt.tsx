@@ -1,0 +1,184 @@
+/** A receipt: where the tokens went, and each piece with the signals that kept or dropped it. */
+import { useMemo } from "preact/hooks";
+import type { Selection, Span } from "../../../evidence/results.js";
+import type { Heuristics, Piece, Receipt } from "../../../reply/receipt.js";
+import { counted, inline, visible } from "../../../text/display.js";
+import { highlightedLines } from "../highlight.js";
+import { addressOf, Link } from "../router.js";
+import { ExternalLink, figure, Gaps, short, spaced } from "../widgets.js";
+
+const HUES = 6;
+
+/** A stored receipt comes with no `selection`, and so with no text. */
+export function ReceiptView({ receipt, selection }: { receipt: Receipt; selection?: Selection }) {
+  const { kept, dropped, droppedCount, heuristics, gaps } = receipt;
+  const files = [...new Set(kept.map(({ path }) => path))];
+  const hueOf = ({ path }: Piece) => files.indexOf(path) % HUES;
+  const spanOf = (piece: Piece) =>
+    selection?.spans.find(({ path, startLine }) => path === piece.path && startLine === piece.startLine);
+  return (
+    <>
+      <TokenBar receipt={receipt} tokens={selection?.tokens} hueOf={hueOf} />
+      {heuristics && <HeuristicsList heuristics={heuristics} />}
+      <Gaps gaps={gaps} />
+      <section aria-label="Kept">
+        <h2>Kept ({kept.length})</h2>
+        {kept.length === 0 && <p class="muted">Nothing was kept.</p>}
+        {kept.map((piece, i) => (
+          <KeptCard key={i} id={`kept-${i}`} piece={piece} span={spanOf(piece)} hue={hueOf(piece)} />
+        ))}
+      </section>
+      {droppedCount > 0 && (
+        <section aria-label="Dropped">
+          <h2>
+            Dropped (
+            {droppedCount > dropped.length ? `the best ${dropped.length} of ${figure(droppedCount)}` : droppedCount})
+          </h2>
+          <table>
+            <thead>
+              <tr>
+                <th>Place</th>
+                <th>Reason</th>
+                <th class="number">Tokens</th>
+                <th>Signals</th>
+              </tr>
+            </thead>
+            <tbody>
+              {dropped.map((piece, i) => (
+                <tr key={i}>
+                  <td>
+                    <Place piece={piece} />
+                    <small>{inline(piece.symbol ?? "")}</small>
+                  </td>
+                  <td>{inline(piece.reason)}</td>
+                  <td class="number">{figure(piece.tokens)}</td>
+                  <td>
+                    <Signals piece={piece} />
+                  </td>
+                </tr>
+              ))}
+            </tbody>
+          </table>
+        </section>
+      )}
+      {selection && (
+        <details>
+          <summary>The reply as an agent gets it</summary>
+          <pre class="source" tabIndex={0}>
+            {selection.text}
+          </pre>
+        </details>
+      )}
+    </>
+  );
+}
+
+function TokenBar({ receipt, tokens, hueOf }: { receipt: Receipt; tokens?: number; hueOf: (piece: Piece) => number }) {
+  const { kept, budgetTokens, tokenizer } = receipt;
+  const inPieces = kept.reduce((sum, piece) => sum + piece.tokens, 0);
+  const used = tokens ?? inPieces;
+  const share = (count: number) => ({ width: `${(100 * Math.max(0, count)) / budgetTokens}%` });
+  return (
+    <section class="usage" aria-label="Tokens">
+      <p>
+        <b>{figure(used)}</b> of {figure(budgetTokens)} tokens, in {counted(kept.length, "piece")}{" "}
+        <span class="muted">({inline(tokenizer)})</span>
+      </p>
+      <div class="bar">
+        {kept.map((piece, i) => (
+          <button
+            key={i}
+            type="button"
+            data-hue={hueOf(piece)}
+            style={share(piece.tokens)}
+            title={`${labelOf(piece)}: ${piece.tokens} tokens`}
+            onClick={() => document.getElementById(`kept-${i}`)?.scrollIntoView({ block: "nearest" })}
+          />
+        ))}
+        <span style={share(used - inPieces)} title={`Separators and footer: ${used - inPieces} tokens`} />
+      </div>
+    </section>
+  );
+}
+
+function HeuristicsList({ heuristics: { queryClass, coverage, advice, verdict } }: { heuristics: Heuristics }) {
+  const rows = Object.entries({
+    "Query class": queryClass,
+    "Keywords found": coverage?.found.join(", "),
+    "Keywords missing": coverage?.missing.join(", "),
+    Advice: advice,
+    Verdict: verdict && spaced(verdict.status),
+    Confidence: verdict && [verdict.confidence, ...verdict.facts].join("; "),
+    Searched: verdict?.searched.join(", "),
+  });
+  return (
+    <dl class="heuristics" aria-label="Heuristics">
+      {rows.map(
+        ([name, value]) =>
+          value && (
+            <div key={name}>
+              <dt>{name}</dt>
+              <dd>{visible(value)}</dd>
+            </div>
+          ),
+      )}
+      <div>
+        <dd class="muted">These, and the scores, are heuristics.</dd>
+      </div>
+    </dl>
+  );
+}
+
+function KeptCard({ id, piece, span, hue }: { id: string; piece: Piece; span?: Span; hue: number }) {
+  const lines = useMemo(() => span && highlightedLines(span.path, span.text), [span]);
+  return (
+    <article id={id} class="card" data-hue={hue}>
+      <header>
+        <Place piece={piece} />
+        <span class="subject muted">{inline(piece.symbol ?? "")}</span>
+        <span>{counted(piece.tokens, "token")}</span>
+      </header>
+      {lines && (
+        <div class="code" tabIndex={0}>
+          {lines.map((content, i) => (
+            <div key={i} class="line" data-line={piece.startLine + i}>
+              <span>{content}</span>
+            </div>
+          ))}
+        </div>
+      )}
+      <footer>
+        <Signals piece={piece} />
+        <span class="muted">{inline(piece.reason)}</span>
+      </footer>
+    </article>
+  );
+}
+
+function Place({ piece }: { piece: Piece }) {
+  const { kind, path, commit, startLine, endLine, url } = piece;
+  const label = <code>{labelOf(piece)}</code>;
+  if (!path || url || kind === "diff") return <ExternalLink url={url}>{label}</ExternalLink>;
+  return <Link to={addressOf("/why", { file: path, ref: commit, line: startLine, end: endLine })}>{label}</Link>;
+}
+
+function labelOf({ kind, path, commit, startLine, endLine, url }: Piece): string {
+  const place = path && kind !== "diff" ? `${path}:${startLine}${endLine > startLine ? `-${endLine}` : ""}` : path;
+  return inline([kind !== "span" && spaced(kind), commit && short(commit), url ?? place].filter(Boolean).join(" "));
+}
+
+function Signals({ piece: { signals } }: { piece: Piece }) {
+  if (signals.length === 0) return null;
+  const score = signals.reduce((sum, { points }) => sum + points, 0);
+  return (
+    <span class="signals">
+      <b title="The sum of the signals">{score.toFixed(2)}</b>
+      {signals.map(({ name, points }) => (
+        <span key={name} class={points < 0 ? "tag against" : "tag"}>
+          {inline(spaced(name))} {points < 0 ? "−" : "+"}
+          {Math.abs(points).toFixed(2)}
+        </span>
+      ))}
+    </span>
+  );
+}
