@@ -93,16 +93,16 @@ function writeCodeCache() {
 
 function buildPage() {
   return build({
-  entryPoints: ["main.tsx", "style.css", "index.html", "icon.svg"].map((name) => join("src/web/ui", name)),
-  outdir: "dist/web",
-  bundle: true,
-  minify: true,
-  format: "esm",
-  target: "es2022",
-  loader: { ".html": "copy", ".svg": "copy" },
-  metafile: true,
-  logLevel: "warning",
-});
+    entryPoints: ["main.tsx", "style.css", "index.html", "icon.svg"].map((name) => join("src/web/ui", name)),
+    outdir: "dist/web",
+    bundle: true,
+    minify: true,
+    format: "esm",
+    target: "es2022",
+    loader: { ".html": "copy", ".svg": "copy" },
+    metafile: true,
+    logLevel: "warning",
+  });
 }
 
 async function writeRanks() {
