@@ -83,9 +83,10 @@ export class Repository {
     );
   }
 
-  /** Undefined before the first commit. */
-  head(): Promise<string | undefined> {
-    return this.#commitId("HEAD");
+  /** Undefined before the first commit. The open reader looks the name up afresh each time, and spares a process. */
+  async head(): Promise<string | undefined> {
+    const object = await this.objects.read("HEAD");
+    return object?.type === "commit" ? object.id : this.#commitId("HEAD");
   }
 
   /** The commits at which a shallow clone is cut off. Their objects name parents that are not here. */

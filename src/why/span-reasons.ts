@@ -10,8 +10,9 @@ import type { Passage } from "./verdict.js";
 /** For each traced span, in rank order, its reasons, best first. */
 export type SpanReasons = ReadonlyMap<RankedSpan, readonly Passage[]>;
 
-/** Each costs a walk through history. */
+/** Each costs a walk through history, so only the few that rival the best are traced. */
 const TRACED_SPANS = 3;
+const LEAST_SHARE_OF_BEST = 0.7;
 
 /** `ranked` is best first. */
 export async function reasonsForSpans(
@@ -19,13 +20,18 @@ export async function reasonsForSpans(
   ranked: readonly RankedSpan[],
   call: Call,
 ): Promise<SpanReasons> {
-  const reasons = new Map<RankedSpan, Passage[]>();
-  for (const span of ranked.slice(0, TRACED_SPANS)) {
-    const target = { path: span.path, line: span.startLine, endLine: span.endLine };
-    const lineage = await call.attempt(() => traceLineage(workspace, target, call));
-    // A file that changed since it was ranked has other lines.
-    if (lineage?.place.fileText !== span.lines.text) continue;
-    reasons.set(span, chooseReasons((await gatherReasons(workspace, lineage, call, { nearOnly: true })).judged));
-  }
-  return reasons;
+  const best = ranked[0]?.score ?? 0;
+  const top = ranked.slice(0, TRACED_SPANS).filter(({ score }) => score >= LEAST_SHARE_OF_BEST * best);
+  return new Map(await Promise.all(top.map(async (span) => [span, await reasonsFor(workspace, span, call)] as const)));
+}
+
+async function reasonsFor(
+  workspace: Workspace,
+  { path, startLine, endLine, lines }: RankedSpan,
+  call: Call,
+): Promise<Passage[]> {
+  const lineage = await call.attempt(() => traceLineage(workspace, { path, line: startLine, endLine }, call));
+  // A file that changed since it was ranked has other lines.
+  if (lineage?.place.fileText !== lines.text) return [];
+  return chooseReasons((await gatherReasons(workspace, lineage, call, { nearOnly: true })).judged);
 }
