@@ -29,7 +29,8 @@ const words = new Int32Array(numbers.buffer);
 
 /** True if any change after the moment `nowMs` must give another stamp. Within one tick of the last, it may not. */
 export function isSettled({ ctimeMs }: Stats, nowMs: number): boolean {
-  return ctimeMs < nowMs - (ctimeMs % 1000 === 0 ? COARSE_TICK_MS : 0) - FINE_TICK_MS;
+  const ageMs = nowMs - ctimeMs - FINE_TICK_MS;
+  return ageMs > COARSE_TICK_MS || (ageMs > 0 && ctimeMs % 1000 !== 0);
 }
 
 const QUIETLY = { throwIfNoEntry: false } as const;

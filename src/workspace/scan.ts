@@ -2,13 +2,15 @@
  * The files that git would show, tracked or untracked, as they are on disk now. The list of names is kept between
  * calls, so a scan of an unchanged workspace is one `lstat` for each file and folder.
  */
-import { realpathSync } from "node:fs";
+import { realpathSync, type Stats } from "node:fs";
+import { availableParallelism } from "node:os";
 import type { Call } from "../evidence/call.js";
 import { codeOf } from "../evidence/errors.js";
 import { sha256 } from "../evidence/hash.js";
 import { readDiskBytes, whyUnread } from "./disk.js";
 import { listRepository } from "./scan-git.js";
 import { Listing, pathInside } from "./scan-listing.js";
+import type { Partner } from "./scan-partner.js";
 import { isSettled, stampOf, statsOf } from "./scan-stamp.js";
 import { oncePer, type Workspace } from "./workspace.js";
 
@@ -32,15 +34,23 @@ export async function scanFiles(workspace: Workspace, call: Call): Promise<Scan>
   // Calls take turns, so that they share one listing and a later scan never shows an earlier disk.
   const before = state.turn;
   const mine = afterOrAborted(before, call.signal).then(async () => {
-    if (!state.listing?.stillHolds()) state.listing = await list(workspace, call);
-    state.scan = await look(workspace.root, state.listing, state.scan, call);
+    const names = state.names?.listing.stillHolds() ? state.names : await list(workspace, call);
+    state.names = names;
+    await look(workspace, state, names, call);
+    if (names.isChanged) state.scan = scanOf(names, state.scan);
+    names.isChanged = false;
     return state.scan;
   });
   state.turn = Promise.allSettled([before, mine]).then(() => {});
   return mine;
 }
 
-type State = { turn: Promise<void>; listing?: Listing; scan: Scan };
+/** A file, or why it is skipped, or undefined for nothing worth a word. */
+type Found = ScannedFile | string | undefined;
+/** A listing, with what was last found at each of its paths, and whether `State.scan` has yet to show that. */
+type Names = { listing: Listing; absolutePaths: string[]; found: Found[]; isChanged: boolean };
+type State = { turn: Promise<void>; names?: Names; scan: Scan; partner?: Partner };
+
 const stateOf = oncePer<Workspace, State>(() => ({ turn: Promise.resolve(), scan: { files: [], skipped: [] } }));
 
 async function afterOrAborted(before: Promise<void>, signal: AbortSignal): Promise<void> {
@@ -56,7 +66,7 @@ async function afterOrAborted(before: Promise<void>, signal: AbortSignal): Promi
   signal.throwIfAborted();
 }
 
-async function list(workspace: Workspace, call: Call): Promise<Listing> {
+async function list(workspace: Workspace, call: Call): Promise<Names> {
   const listing = new Listing(workspace);
   if (!(await listRepository(workspace, listing, call))) {
     const { listPlainFolder } = await import("./scan-plain.js");
@@ -64,36 +74,61 @@ async function list(workspace: Workspace, call: Call): Promise<Listing> {
   }
   listing.paths.sort();
   listing.unreadableFolders.sort();
-  return listing;
+  const absolutePaths = listing.paths.map((path) => `${workspace.root}/${path}`);
+  return { listing, absolutePaths, found: [], isChanged: true };
 }
 
-const FILES_PER_BREATH = 4096;
+const FILES_PER_BREATH = 1024;
+/** Fewer take less time than it is worth a thread's memory to halve. */
+const FILES_FOR_A_PARTNER = 10_000;
 
-async function look(root: string, { paths, unreadableFolders }: Listing, last: Scan, call: Call): Promise<Scan> {
-  const files: ScannedFile[] = [];
-  const skipped = [...new Set(unreadableFolders)].map((path) => ({
+/** Undefined if it is not worth it. A first scan may be the only one, so it gets no help. */
+async function askPartner(workspace: Workspace, state: State, { absolutePaths, found }: Names) {
+  if (found.length < FILES_FOR_A_PARTNER || availableParallelism() < 2) return undefined;
+  const { Partner } = await import("./scan-partner.js");
+  return (state.partner ??= new Partner(workspace)).start(absolutePaths);
+}
+
+async function look(workspace: Workspace, state: State, names: Names, call: Call): Promise<void> {
+  const { listing, absolutePaths, found } = names;
+  const shared = await askPartner(workspace, state, names);
+  for (let from = 0; from < absolutePaths.length; from += FILES_PER_BREATH) {
+    if (from > 0) await call.breathe();
+    call.signal.throwIfAborted();
+    const to = Math.min(absolutePaths.length, from + FILES_PER_BREATH);
+    if (shared) Atomics.store(shared.reached, 0, to);
+    const nowMs = Date.now();
+    for (let i = from; i < to; i++) {
+      const last = found[i];
+      if (typeof last === "object" && last.stamp === shared?.stamps[i]) continue;
+      const now = lookAt(workspace.root, listing.paths[i]!, statsOf(absolutePaths[i]!), nowMs);
+      if (i < found.length && isSame(last, now)) continue;
+      found[i] = now;
+      names.isChanged = true;
+    }
+  }
+}
+
+function isSame(a: Found, b: Found): boolean {
+  return typeof a === "object" && typeof b === "object" ? a.stamp === b.stamp && a.path === b.path : a === b;
+}
+
+function scanOf({ listing, found }: Names, last: Scan): Scan {
+  const files = found.filter((each) => typeof each === "object");
+  const skipped = [...new Set(listing.unreadableFolders)].map((path) => ({
     path,
     detail: whyUnread(`${path}/`, { unread: "unreadable" }),
   }));
-  for (let from = 0; from < paths.length; from += FILES_PER_BREATH) {
-    if (from > 0) await call.breathe();
-    call.signal.throwIfAborted();
-    const nowMs = Date.now();
-    for (const path of paths.slice(from, from + FILES_PER_BREATH)) {
-      const found = lookAt(root, path, nowMs);
-      if (typeof found === "string") skipped.push({ path, detail: found });
-      else if (found) files.push(found);
-    }
+  found.forEach((each, i) => {
+    if (typeof each === "string") skipped.push({ path: listing.paths[i]!, detail: each });
+  });
+  if (files.length !== last.files.length || !files.every((file, i) => isSame(file, last.files[i]))) {
+    return { files, skipped };
   }
-  const isSame = (file: ScannedFile, i: number) =>
-    file.stamp === last.files[i]?.stamp && file.path === last.files[i].path;
-  if (files.length !== last.files.length || !files.every(isSame)) return { files, skipped };
   return JSON.stringify(skipped) === JSON.stringify(last.skipped) ? last : { files: last.files, skipped };
 }
 
-/** A file, or why it is skipped, or undefined for nothing worth a word. */
-function lookAt(root: string, path: string, nowMs: number): ScannedFile | string | undefined {
-  const stats = statsOf(`${root}/${path}`);
+function lookAt(root: string, path: string, stats: Stats | undefined | null, nowMs: number): Found {
   if (stats?.isFile()) {
     return { path, size: stats.size, stamp: isSettled(stats, nowMs) ? stampOf(stats) : stampByContent(root, path) };
   }

@@ -1,8 +1,9 @@
 // The cache folder, through the built package.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { linkSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout } from "node:timers/promises";
 import { expect, test, vi } from "vitest";
 import { workspaceCacheDir } from "../../src/cache/folder.js";
 import { cli, EXECUTABLE, library, mcpClient } from "../support/doors.js";
@@ -50,4 +51,20 @@ test("a large workspace is indexed in threads, and a process killed on the way s
   const answers = await Promise.all([folder, folder, { ...folder, env: cleanEnv() }].map((each) => cli(each, args)));
   expect(answers[0].stdout).toContain("src/part67.js");
   expect(answers.slice(1)).toEqual([answers[0], answers[0]]);
+});
+
+test("with so many files that a second thread checks them, an edit at either end is seen", async () => {
+  const folder = makeFolder({ "m/0": "" });
+  for (let i = 1; i < 10_000; i++) {
+    // Links are quicker to make than files, but a file system allows only so many to one file.
+    if (i % 1000 === 0) folder.write({ [`m/${i}`]: "" });
+    else linkSync(join(folder.dir, `m/${i - 1}`), join(folder.dir, `m/${i}`));
+  }
+  const workspace = library(folder);
+  for (const word of ["kappa", "gamma", "delta", "omega", "sigma"]) {
+    folder.write({ "a.js": `${word} one\n`, "z.js": `${word} one\n` });
+    await setTimeout(150);
+    const { hits } = await workspace.searchCode({ query: word, topK: 2 });
+    expect(hits.map(({ text }) => text)).toEqual([`${word} one`, `${word} one`]);
+  }
 });

@@ -23,6 +23,7 @@ export class CodeIndex {
   /** The paths that could not be opened or read. */
   readonly unreadable: readonly string[];
   readonly #flaws: { path: string; kind: "skippedFile" | "uncertainEncoding"; detail: string }[];
+  readonly #lengths: Partial<Record<Field, Int32Array>> = {};
   readonly #numbers = new Map<Segment, Int32Array>();
 
   /** `holdings` runs parallel to `scan.files`. */
@@ -61,6 +62,11 @@ export class CodeIndex {
     const files = foundFiles.items.slice(0, foundFiles.length);
     const counts = foundCounts.items.slice(0, foundFiles.length);
     return this.#numbers.size > 1 ? inFileOrder(files, counts) : { files, counts };
+  }
+
+  /** Each file's length in a field, by file number: far quicker to read in a loop than `files`. */
+  lengthsOf(field: Field): Int32Array {
+    return (this.#lengths[field] ??= new Int32Array(this.files.map(({ lengths }) => lengths[field])));
   }
 
   /** The files that may hold each identifier in `name`. Case and inflection are ignored, so read them to be sure. */
