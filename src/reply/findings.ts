@@ -38,7 +38,9 @@ export function draftFindings(page: Page, { alarms, scope }: Review): Draft<Find
       ? "The change could not be checked."
       : scope.filesChanged === 0
         ? "No changes to check."
-        : "No findings.";
+        : scope.isComplete
+          ? "No findings."
+          : "No findings so far.";
     const heading =
       alarms.length === 0
         ? none

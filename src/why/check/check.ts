@@ -20,7 +20,7 @@ export type Review = {
   /** Worst first. */
   alarms: Alarm[];
   /** Absent if the change could not be read. */
-  scope?: { label: string; filesChanged: number; filesChecked: number };
+  scope?: { label: string; filesChanged: number; filesChecked: number; isComplete: boolean };
 };
 
 /** Editing a test, a document or generated code tears down nothing that runs. */
@@ -105,7 +105,15 @@ async function reviewChange(
     call.addGap("skippedFile", `${counted(unchecked.size, "file")} not checked: ${names}`);
   }
   const alarms = withoutRepeats([...found.flat().sort(worstFirst), ...comebacks.sort(worstFirst)]).sort(worstFirst);
-  return { alarms, scope: { label, filesChanged: files.length, filesChecked: checked.length - unchecked.size } };
+  return {
+    alarms,
+    scope: {
+      label,
+      filesChanged: files.length,
+      filesChecked: checked.length - unchecked.size,
+      isComplete: call.gaps.length === 0,
+    },
+  };
 }
 
 async function editOf(archive: Archive, { path, ...ids }: ChangedFile): Promise<Edit> {

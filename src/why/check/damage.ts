@@ -1,7 +1,7 @@
 /** Whether a change takes out what an earlier commit put in. Rewriting another part of the same line does not. */
 import { isTelling } from "../lineage/bag.js";
 import { tokensOf } from "../lineage/difference.js";
-import { headOf, type Piece, unitOf } from "../lineage/piece.js";
+import { headOf, legible, type Piece, unitOf } from "../lineage/piece.js";
 import { essenceOf } from "../lineage/tokens.js";
 import type { Stride } from "../lineage/walk.js";
 import type { Loss } from "./losses.js";
@@ -47,7 +47,8 @@ function changesBehaviour(piece: Piece, lost: readonly string[], gained: readonl
 }
 
 function wordsOf(piece: Piece | undefined): string[] {
-  const head = piece && headOf(piece.version, unitOf(piece));
+  const read = piece && legible(piece);
+  const head = read && headOf(read.version, unitOf(read));
   return head ? essenceOf(tokensOf(head)).filter((text) => !"()[]{},.".includes(text)) : [];
 }
 

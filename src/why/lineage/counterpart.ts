@@ -21,7 +21,8 @@ export type Search = {
   original?: Match;
 };
 
-const SHORTLIST = 12;
+const SHORTLIST = 10;
+const RIVALS = 5;
 const CONTEXT_TOKENS = 24;
 const UNMOVED_LINES_ABOVE = 2;
 /** Only a unit in the same definition scores this much. */
@@ -71,10 +72,10 @@ function throughStatement(site: Site, provider: Provider): Match | undefined {
 /** Whether other code continues the candidate better than `site` does, and has no better past of its own. */
 function hasBetterHeir(site: Site, candidate: Match, { before, after }: Provider): boolean {
   return [...new Set([after ?? site.version, site.version])].some((version) =>
-    matchesIn(version, candidate, version === after).some((rival) => {
+    matchesIn(version, candidate, version === after, RIVALS).some((rival) => {
       if (rival.score <= candidate.score) return false;
       if (version === site.version && areOneHeir(site, rival, candidate)) return false;
-      return matchesIn(before, rival, version === after).every(({ score }) => score <= rival.score);
+      return matchesIn(before, rival, version === after, RIVALS).every(({ score }) => score <= rival.score);
     }),
   );
 }
@@ -87,8 +88,8 @@ function areOneHeir(site: Site, rival: Site, candidate: Site): boolean {
 }
 
 /** Best first. */
-function matchesIn(version: Version, site: Site, isSameFile: boolean): Match[] {
-  const units = [...shortlist(site, version), ...fragmentsFor(site, version, isSameFile)];
+function matchesIn(version: Version, site: Site, isSameFile: boolean, most = SHORTLIST): Match[] {
+  const units = [...shortlist(site, version, most), ...fragmentsFor(site, version, isSameFile)];
   const matches = units.map((unit) => ({ version, unit, ...likeness(site, { version, unit }, isSameFile) }));
   // A wrapper such as `const (…)` resembles a statement only through the member that does so better.
   const isWrapper = ({ unit, text }: Match) =>
@@ -97,7 +98,7 @@ function matchesIn(version: Version, site: Site, isSameFile: boolean): Match[] {
 }
 
 /** The units of the same kind that share the most words with a unit and its surroundings, or its name or first line. */
-function shortlist({ version: home, unit }: Site, version: Version): Unit[] {
+function shortlist({ version: home, unit }: Site, version: Version, most: number): Unit[] {
   const { structure } = version;
   const own = wordCounter(home, unit, version);
   const around = wordCounter(home, { start: unit.start - CONTEXT_TOKENS, end: unit.end + CONTEXT_TOKENS }, version);
@@ -113,9 +114,9 @@ function shortlist({ version: home, unit }: Site, version: Version): Unit[] {
     const isNamesake = name !== undefined && structure.nameOf(other) === name;
     const opensAlike = version.text.startsWith(firstLine, structure.tokens[start]!.start);
     const promise = shared + context + (isNamesake ? 0.25 : 0) + (opensAlike ? 0.25 : 0);
-    if (promise <= (best[SHORTLIST - 1]?.promise ?? -1)) continue;
+    if (promise <= (best[most - 1]?.promise ?? -1)) continue;
     best.splice(best.findLastIndex((each) => each.promise >= promise) + 1, 0, { unit: other, promise });
-    best.length = Math.min(best.length, SHORTLIST);
+    best.length = Math.min(best.length, most);
   }
   // Among many repeats of one line, the one that the diff pairs it with must not be lost.
   const line = home.path === version.path ? home.linesIn(version)[home.structure.tokens[unit.start]!.line - 1]! + 1 : 0;

@@ -36,12 +36,17 @@ const WEIGHTS = {
 };
 /** Short statements look alike by chance: out of its scope, one of this weight counts for half. */
 const CHANCE_WEIGHT = 1;
+/** A `return` or `throw` seldom becomes another sort of statement. */
+const OTHER_VERB = 0.75;
+/** A statement that shares less than this with the one whose place it took is new, not edited. */
+const LEAST_TEXT = 0.35;
 const NEIGHBOUR_TOKENS = 24;
 
 /** `isSameFile` also holds across a rename. */
 export function likeness(a: Site, b: Site, isSameFile: boolean): Likeness {
   const scope = scopeLikeness(a, b, isSameFile);
   const text = textLikeness(a, b, scope);
+  if (a.unit.kind === "statement" && text < LEAST_TEXT) return { text, score: text };
   const byChance = CHANCE_WEIGHT / (CHANCE_WEIGHT + Math.min(weightOf(a), weightOf(b)));
   let score = text * (1 - (1 - scope) * byChance);
   score += WEIGHTS.sameAbove * partLikeness("above", a, b) + WEIGHTS.sameBelow * partLikeness("below", a, b);
@@ -72,7 +77,9 @@ function identity(a: Site, b: Site, scope: number, isSameFile: boolean): number 
 
 function textLikeness(a: Site, b: Site, scope: number): number {
   const hasBodies = part("body", a).total > 0 && part("body", b).total > 0;
-  if (a.unit.kind === "statement" && !hasBodies) return grownLikeness("whole", a, b);
+  if (a.unit.kind === "statement" && !hasBodies) {
+    return grownLikeness("whole", a, b) * (isExit(a) === isExit(b) ? 1 : OTHER_VERB);
+  }
   const body = grownLikeness("body", a, b);
   if (a.unit.name !== undefined) {
     return 0.2 * partLikeness("name", a, b) + 0.15 * partLikeness("parameters", a, b) + 0.65 * body;
@@ -122,6 +129,10 @@ export function areHalvesOf(a: Site, b: Site, whole: Site): boolean {
   const condition = part("head", whole);
   const isPart = (half: Bag) => sharedWeight(half, condition) >= 0.9 * half.total && half.total < 0.8 * condition.total;
   return isPart(part("head", a)) && isPart(part("head", b));
+}
+
+function isExit({ version, unit }: Site): boolean {
+  return /^(?:return|throw|raise)$/.test(version.structure.tokens[unit.start]!.text);
 }
 
 function isOnlyOfItsKind({ version, unit }: Site): boolean {

@@ -71,6 +71,14 @@ export function findUntouched(piece: Piece, other: Version): Piece | undefined {
   return undefined;
 }
 
+/** The same characters may lie inside a comment or a string in another version, where they can only be read as prose. */
+export function legible(piece: Piece): Piece | undefined {
+  if (piece.shape === "file") return piece;
+  const { start, end } = piece.version.stretchOf(piece);
+  if (start < end) return piece;
+  return piece.version.isProse ? undefined : legible({ ...piece, version: piece.version.asProse(), shape: "range" });
+}
+
 /** The piece in `provider.before`; or else, as `original`, what it is a copy of. */
 export function findPiece(piece: Piece, provider: Provider): { found?: Found; original?: Found } {
   if (piece.shape === "range") return findRange(piece, provider);

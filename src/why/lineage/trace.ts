@@ -6,14 +6,15 @@ import { WhereforeError } from "../../evidence/errors.js";
 import { sha256, shortId } from "../../evidence/hash.js";
 import type { Commit } from "../../git/commit.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
-import { counted, inline } from "../../text/display.js";
+import { inline } from "../../text/display.js";
 import { readDiskText, whyUncertain, whyUnread } from "../../workspace/disk.js";
+import { checkRange } from "../../workspace/place.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { Archive } from "./archive.js";
 import { changeBetween, differInHead, differInLogic, editSize, linesOf } from "./difference.js";
 import { ignoredRevisions } from "./ignored-revisions.js";
 import { findInTemplate } from "./elsewhere.js";
-import { bodyOf, type Piece, pieceAt, unitOf, wholeFile } from "./piece.js";
+import { bodyOf, legible, type Piece, pieceAt, unitOf, wholeFile } from "./piece.js";
 import { findInFormerFile, findPredecessor } from "./predecessor.js";
 import type { Lineage, Place, Target, TracedStep } from "./types.js";
 import { Version } from "./version.js";
@@ -75,7 +76,9 @@ export async function lineageOf(
 /** What new code was copied or extracted from. */
 async function sourceOf(archive: Archive, origin: Stride | undefined): Promise<Lineage["derivedFrom"]> {
   if (origin?.change !== "introduced" || !origin.parent) return undefined;
-  const { after, parent, formerFile, original } = origin;
+  const { parent, formerFile, original } = origin;
+  const after = legible(origin.after);
+  if (!after) return undefined;
   const body = bodyOf(after);
   const source =
     original ??
@@ -142,24 +145,14 @@ function workingFile(workspace: Workspace, path: string, call: Call): Version {
   return new Version(sha256(file.text), path, file.text);
 }
 
-function pieceFor(version: Version, { path, line, endLine = line }: Target): Piece {
-  if (line === undefined || endLine === undefined) return wholeFile(version);
-  const { count } = version.lines;
-  if (count === 0) {
-    throw new WhereforeError(
-      "badArgument",
-      `${inline(path)} is empty, binary or too large to trace by line`,
-      "leave out the line",
-    );
+function pieceFor(version: Version, { path, line, endLine }: Target): Piece {
+  if (line === undefined) return wholeFile(version);
+  if (version.text === "") {
+    const message = `${inline(path)} is empty, binary or too large to trace by line`;
+    throw new WhereforeError("badArgument", message, "leave the line out");
   }
-  if (line > count) {
-    throw new WhereforeError(
-      "badArgument",
-      `${inline(path)} has ${counted(count, "line")}`,
-      `ask for a line from 1 to ${count}`,
-    );
-  }
-  return pieceAt(version, line, Math.min(endLine, count)) ?? wholeFile(version);
+  const range = checkRange(path, version.lines.count, line, endLine);
+  return pieceAt(version, range.startLine, range.endLine) ?? wholeFile(version);
 }
 
 /** A piece of a working file, as HEAD has it. A file that HEAD lacks may be a rename that is not committed yet. */

@@ -1,0 +1,199 @@
+import { existsSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, test } from "vitest";
+import { cli, EXECUTABLE, library } from "../support/doors.js";
+import { makeFolder, makeRepo, tempDir } from "../support/repo.js";
+
+const GUARD = "  if (header.length > MAX_HEADER) {\n    throw new RangeError(tooLong);\n  }\n";
+const GUARDED = `export function parse(header) {\n${GUARD}  const fields = header.split(separator);\n  return fields.map(decodeField);\n}\n`;
+const PLAIN = GUARDED.replace(GUARD, "");
+const REASON = "Without a limit an attacker can exhaust memory, because the header is split before it is checked.";
+
+function guardedRepo(reason = REASON) {
+  return makeRepo([
+    { message: "Add the parser", files: { "parse.js": PLAIN } },
+    { message: `Limit the header length\n\n${reason}`, files: { "parse.js": GUARDED } },
+  ]);
+}
+const findingsAfter = async (repo, files) => (repo.write(files), (await library(repo).checkChange({})).findings);
+
+test("removing a guard quotes and cites the commit that added it, also after a move and a reformat", async () => {
+  const repo = guardedRepo();
+  repo.commit("Move", { "parse.js": null, "http/header.js": GUARDED.replaceAll("  ", "\t") });
+  const [finding, ...rest] = await findingsAfter(repo, { "http/header.js": PLAIN.replaceAll("  ", "\t") });
+  expect(finding).toMatchObject({ kind: "removed", path: "http/header.js", oldLines: [2, 3], newLine: 2 });
+  expect(finding.reasons).toMatchObject([
+    { kind: "commit", commit: repo.commits[1], quote: expect.stringContaining(REASON) },
+  ]);
+  expect(rest).toEqual([]);
+});
+
+test.each([
+  ["loosened", "header.length > MAX_HEADER", "header.length > MAX_HEADER && strict"],
+  ["turned round", "length > MAX", "length < MAX"],
+])("a guard that is %s is rewritten", async (_, from, to) => {
+  expect(await findingsAfter(guardedRepo(), { "parse.js": GUARDED.replace(from, to) })).toMatchObject([
+    { kind: "rewritten", oldLines: [2, 2] },
+  ]);
+});
+
+test("deleting the file reports the guard's function only if that had a reason of its own", async () => {
+  const repo = makeRepo([{ message: `Add a header parser\n\n${REASON}`, files: { "parse.js": GUARDED } }]);
+  expect(await findingsAfter(repo, { "parse.js": null })).toMatchObject([{ kind: "removed", path: "parse.js" }]);
+});
+
+test("a workaround that only a comment explains is reported", async () => {
+  const workaround =
+    "  // Work around a bug in Safari, which drops the first frame unless it is primed.\n  primeDecoder(video);\n";
+  const code = `function play(video) {\n${workaround}  video.start();\n}\n`;
+  const repo = makeRepo([{ message: "Add the player", files: { "play.js": code } }]);
+  expect(await findingsAfter(repo, { "play.js": code.replace(workaround, "") })).toMatchObject([
+    { reasons: [{ kind: "comment" }] },
+  ]);
+});
+
+test.each([
+  ["reformatted", { "parse.js": GUARDED.replace("(tooLong);", "(\n      tooLong,\n    )").replaceAll("  ", "    ") }],
+  ["renamed", { "parse.js": GUARDED.replaceAll("header", "line") }],
+  ["moved to an untracked file", { "parse.js": null, "lib/read.js": GUARDED }],
+  [
+    "extracted",
+    {
+      "parse.js": GUARDED.replace(GUARD, "  assertShort(header);\n"),
+      "limits.js": `export function assertShort(header) {\n${GUARD}}\n`,
+    },
+  ],
+  ["new", { "parse.js": `${GUARDED}export const separator = ",";\n` }],
+  ["checked out with CRLF", { "parse.js": GUARDED.replaceAll("\n", "\r\n") }],
+  ["without a stated reason", { "parse.js": GUARDED.replace("fields.map(decodeField)", "new Set(fields)") }],
+])("code that is %s gives no finding", async (_, files) => {
+  expect(await findingsAfter(guardedRepo(), files)).toEqual([]);
+});
+
+test("bringing back what was reverted quotes the revert's reason, and a bare revert gives nothing", async () => {
+  const cached = GUARDED.replace("  return fields", "  cache.set(header, fields);\n  return fields");
+  const reason = "It caused a memory leak, because entries are never evicted.";
+  for (const body of [reason, ""]) {
+    const repo = guardedRepo();
+    const added = repo.commit("Cache fields to avoid slow parsing", { "parse.js": cached });
+    repo.commit(`Revert "Cache fields to avoid slow parsing"\n\nThis reverts commit ${added}.\n\n${body}`, {
+      "parse.js": GUARDED,
+    });
+    const expected = body ? [{ kind: "reintroduced", newLine: 6, reasons: [{ quote: reason }] }] : [];
+    expect(await findingsAfter(repo, { "parse.js": cached })).toMatchObject(expected);
+  }
+});
+
+test("findings come worst first, and the budget says how many it left out", async () => {
+  const repo = makeRepo([{ message: "Start", files: { "parse.js": PLAIN } }]);
+  const names = ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta"];
+  for (const name of names) {
+    repo.commit(
+      `Fix a crash in ${name}\n\nClose the ${name} handle first, because otherwise it leaks and the process hangs at exit.`,
+      {
+        [`${name}.js`]: `closeHandle(${name}Handle);\n`,
+      },
+    );
+  }
+  repo.commit(`Limit the header length\n\n${REASON}`, { "parse.js": GUARDED });
+  repo.write({ "parse.js": PLAIN, ...Object.fromEntries(names.map((name) => [`${name}.js`, ""])) });
+  const result = await library(repo).checkChange({ budgetTokens: 300 });
+  expect(result).toMatchObject({ findingCount: 8, gaps: [{ kind: "overBudget" }] });
+  expect(result.findings[0].summary).toContain("security");
+  expect(result.tokens).toBeLessThanOrEqual(300);
+});
+
+describe("what is checked", () => {
+  test("the working tree, the index or a range", async () => {
+    const repo = guardedRepo();
+    const workspace = library(repo);
+    const counts = (...requests) =>
+      Promise.all(requests.map(async (each) => (await workspace.checkChange(each)).findingCount));
+    expect((await workspace.checkChange({})).text).toContain("No changes");
+    repo.write({ "parse.js": PLAIN });
+    expect(await counts({}, { staged: true })).toEqual([1, 0]);
+    repo.git("add", "parse.js");
+    repo.write({ "parse.js": GUARDED });
+    expect(await counts({}, { staged: true })).toEqual([0, 1]);
+    repo.git("checkout", "-qb", "topic");
+    repo.git("commit", "-qm", "Simplify");
+    expect(
+      await counts({ range: "main" }, { range: "main..topic" }, { range: "HEAD^!" }, { range: "topic...main" }),
+    ).toEqual([1, 1, 1, 0]);
+  });
+
+  test("a bad range is bad input, and a folder with no history is a gap", async () => {
+    const workspace = library(guardedRepo());
+    for (const range of ["--output=x", "main..nowhere", "..", ""])
+      await expect(workspace.checkChange({ range })).rejects.toMatchObject({ kind: "badRef" });
+    await expect(workspace.checkChange({ range: "main", staged: true })).rejects.toMatchObject({ kind: "badArgument" });
+    expect(await library(makeFolder()).checkChange({})).toMatchObject({
+      gaps: [{ kind: "noHistory" }],
+      text: expect.stringContaining("could not be checked"),
+    });
+  });
+
+  test("no clean filter runs, even for a file that git would have to read", async () => {
+    const repo = guardedRepo();
+    const mark = join(tempDir(), "ran").replaceAll("\\", "/");
+    repo.git("config", "filter.x.clean", `echo x >'${mark}'; cat`);
+    writeFileSync(join(repo.dir, ".git/info/attributes"), "* filter=x\n");
+    utimesSync(join(repo.dir, ".git/index"), 1, 1);
+    expect(await findingsAfter(repo, { "parse.js": GUARDED.replace("length > MAX", "length < MAX") })).toHaveLength(1);
+    await library(repo).checkChange({ staged: true });
+    expect(existsSync(mark)).toBe(false);
+    repo.git("diff");
+    expect(existsSync(mark)).toBe(true);
+  });
+
+  test("a folder that became a link out of the workspace is not read", async () => {
+    const repo = makeRepo([{ message: `Add a parser\n\n${REASON}`, files: { "lib/parse.js": GUARDED } }]);
+    repo.write({ lib: null });
+    symlinkSync(makeFolder({ "parse.js": GUARDED }).dir, join(repo.dir, "lib"), "junction");
+    expect(await findingsAfter(repo, {})).toMatchObject([{ kind: "removed" }]);
+  });
+
+  test("at its time limit it says so, and does not say that all is well", async () => {
+    const repo = guardedRepo();
+    repo.write({ "parse.js": PLAIN });
+    const { gaps, text } = await library(repo, { timeout: 0.001 }).checkChange({});
+    expect(gaps[0].kind).toBe("timeout");
+    expect(text).not.toContain("No findings.");
+  });
+});
+
+describe("the command", () => {
+  test("exits 0, and 1 with --strict, which stops `git commit -a` from a hook", async () => {
+    const repo = guardedRepo();
+    expect((await cli(repo, ["check", "--strict"])).code).toBe(0);
+    repo.write({ "parse.js": PLAIN });
+    expect(await cli(repo, ["check"])).toMatchObject({
+      code: 0,
+      stdout: expect.stringContaining("parse.js:2 removes old lines 2-3"),
+    });
+    const hook = `#!/bin/sh\nexec "${process.execPath}" "${EXECUTABLE}" --offline check --staged --strict\n`;
+    writeFileSync(join(repo.dir, ".git/hooks/pre-commit"), hook, { mode: 0o755 });
+    expect(() => repo.git("commit", "-qam", "Simplify")).toThrow(/exhaust memory/);
+  });
+
+  test("ignores the index of another repository", async () => {
+    const [repo, other] = [guardedRepo(), guardedRepo()];
+    other.commit("Simplify", { "parse.js": PLAIN });
+    const env = { ...repo.env, GIT_INDEX_FILE: join(other.dir, ".git/index") };
+    expect((await cli({ ...repo, env }, ["check", "--staged"])).stdout).toContain("No changes");
+  });
+
+  test("keeps a hostile quote inert in a comment and in an annotation", async () => {
+    const repo = guardedRepo(
+      "An attacker can exhaust 100% of memory, because ```` <img src=x> @team\n::error::stop is never checked.",
+    );
+    repo.commit("Rename", { "parse.js": null, "a,b.js": GUARDED });
+    repo.write({ "a,b.js": PLAIN });
+    const { stdout: markdown } = await cli(repo, ["check", "--style", "markdown"]);
+    expect(markdown).toMatch(/\n`````text\n[^]*<img src=x>[^]*\n`````\n/);
+    const { stdout: annotations } = await cli(repo, ["check", "--style", "github"]);
+    expect(annotations).toMatch(
+      /^::warning file=a%2Cb.js,line=2,title=[^:\n]*::.*100%25 .*%0A::error::stop.*\nWherefore: 1 finding\n$/,
+    );
+  });
+});
