@@ -24,24 +24,25 @@ export function gitIn(dir) {
 /** The newest fixes that state a reason and still reverse cleanly, each as a commit on top of HEAD. */
 export function reversedFixes(git, count) {
   const reversals = [];
+  git(["read-tree", "HEAD"]);
   for (const { id, message } of commitsOf(git)) {
     const subject = message.split("\n")[0];
-    if (!FIX.test(subject) || NOT_BEHAVIOUR.test(subject) || !REASON.test(message)) continue;
+    if (!FIX.test(message) || NOT_BEHAVIOUR.test(subject) || !REASON.test(message)) continue;
     const { paths, lines } = codeChangedBy(git, id);
     if (lines === 0 || lines > MOST_FIX_LINES) continue;
-    git(["read-tree", "HEAD"]);
     const patch = git(["show", "--format=", "--no-renames", id, "--", ...paths]);
     if (git(["apply", "--cached", "--reverse", "-C1"], patch) === undefined) continue;
     const reversal = git(["commit-tree", git(["write-tree"]).trim(), "-p", "HEAD", "-m", "Simplify"]).trim();
+    git(["read-tree", "HEAD"]);
     if (reversals.push({ id, subject, range: `${reversal}^!` }) === count) break;
   }
   return reversals;
 }
 
-/** The newest commits that change code, whatever they say, after skipping some. */
-export function ordinaryCommits(git, count, { skip = 0, leastLines = 1, mostLines = Infinity } = {}) {
+/** The newest commits that change code, whatever they say; or those older than `after`. */
+export function ordinaryCommits(git, count, { after = "HEAD", leastLines = 1, mostLines = Infinity } = {}) {
   const commits = [];
-  for (const { id, message } of commitsOf(git).slice(skip, -1)) {
+  for (const { id, message } of commitsOf(git, after).slice(after === "HEAD" ? 0 : 1, -1)) {
     const { lines } = codeChangedBy(git, id);
     if (lines < leastLines || lines > mostLines) continue;
     if (commits.push({ id, subject: message.split("\n")[0], range: `${id}^!`, lines }) === count) break;
@@ -49,8 +50,8 @@ export function ordinaryCommits(git, count, { skip = 0, leastLines = 1, mostLine
   return commits;
 }
 
-function commitsOf(git) {
-  const records = git(["log", "--no-merges", "-z", "--format=%H %B"]).split("\0").filter(Boolean);
+function commitsOf(git, tip = "HEAD") {
+  const records = git(["log", "--no-merges", "-z", "--format=%H %B", tip]).split("\0").filter(Boolean);
   return records.map((record) => ({ id: record.split(" ", 1)[0], message: record.slice(record.indexOf(" ") + 1) }));
 }
 

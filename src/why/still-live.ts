@@ -48,7 +48,7 @@ async function assess(lineage: Lineage, reasonCommit: string | undefined, call: 
   const hasMoved = now.version.path !== place.path || linesOf(now).startLine !== place.startLine;
   const whereNow = hasMoved ? `at HEAD it is ${now.version.path}:${linesOf(now).startLine}` : undefined;
   return {
-    state: references?.isUnused && logic.state !== "reverted" ? "unused" : logic.state,
+    state: references?.isUnused && logic.state === "live" ? "unused" : logic.state,
     detail: [logic.detail, whereNow, references?.detail].filter(Boolean).join("; "),
   };
 }

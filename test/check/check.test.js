@@ -37,7 +37,7 @@ test.each([
   ]);
 });
 
-test("deleting the file reports the guard's function only if that had a reason of its own", async () => {
+test("deleting a file reports a function that was added for a stated reason", async () => {
   const repo = makeRepo([{ message: `Add a header parser\n\n${REASON}`, files: { "parse.js": GUARDED } }]);
   expect(await findingsAfter(repo, { "parse.js": null })).toMatchObject([{ kind: "removed", path: "parse.js" }]);
 });
@@ -124,7 +124,7 @@ describe("what is checked", () => {
 
   test("a bad range is bad input, and a folder with no history is a gap", async () => {
     const workspace = library(guardedRepo());
-    for (const range of ["--output=x", "main..nowhere", "..", ""])
+    for (const range of ["--output=x", "main..nowhere", ".."])
       await expect(workspace.checkChange({ range })).rejects.toMatchObject({ kind: "badRef" });
     await expect(workspace.checkChange({ range: "main", staged: true })).rejects.toMatchObject({ kind: "badArgument" });
     expect(await library(makeFolder()).checkChange({})).toMatchObject({

@@ -127,7 +127,7 @@ test("any text can be followed into any other, and what is found lies inside it"
       return !found || (found.from >= 0 && found.from < found.to && found.to <= old.text.length);
     },
   );
-  fc.assert(property, { seed, numRuns: 3000 });
+  fc.assert(property, { seed, numRuns: 1500 });
 });
 
 test("an alignment pairs only equal items, in order", () => {

@@ -28,7 +28,6 @@ const UNMOVED_LINES_ABOVE = 2;
 /** Only a unit in the same definition scores this much. */
 const UNMOVED_MARGIN = 0.55;
 const COPY_LIKENESS = 0.8;
-const PART_LIKENESS = 0.7;
 
 export function findCounterpart(site: Site, provider: Provider): Search {
   const unmoved = provider.isSameFile && findUnmoved(site, provider.before);
@@ -64,9 +63,7 @@ function throughStatement(site: Site, provider: Provider): Match | undefined {
   if (unit.kind !== "statement" || !parent || unit.end > parent.headEnd) return undefined;
   const { match: whole } = findCounterpart({ version, unit: parent }, provider);
   const part = whole && fragmentWithin(site, parent, whole);
-  if (!part) return undefined;
-  const { text } = likeness(site, { ...whole, unit: part }, provider.isSameFile);
-  return text >= PART_LIKENESS ? { ...whole, unit: part, text } : undefined;
+  return part && { ...whole, unit: part };
 }
 
 /** Whether other code continues the candidate better than `site` does, and has no better past of its own. */

@@ -20,8 +20,18 @@ export function fragmentsFor(site: Site, version: Version, isSameFile: boolean):
 
 /** Where a part of one statement stands in another version of that statement. */
 export function fragmentWithin(part: Site, ours: Stretch, theirs: Site): Unit | undefined {
-  const image = imageOf(part, ours, theirs.version, theirs.unit);
+  const image = imageOf(part, ours, theirs.version, theirs.unit) ?? valueInPlaceOf(part, ours, theirs);
   return image && unitAt(theirs.version, image);
+}
+
+/** A lone value has nothing in common with the value that it replaced, but what stands on either side. */
+function valueInPlaceOf({ version, unit }: Site, ours: Stretch, theirs: Site): Stretch | undefined {
+  const [now, old] = [version.structure.tokens, theirs.version.structure.tokens];
+  const isLone = essenceOf(now.slice(unit.start, unit.end)).length === 1;
+  const start = theirs.unit.start + unit.start - ours.start;
+  const haveOneLength = ours.end - ours.start === theirs.unit.end - theirs.unit.start;
+  const isInPlace = [-2, -1, 1].every((offset) => now[unit.start + offset]?.text === old[start + offset]?.text);
+  return isLone && haveOneLength && isInPlace ? { start, end: start + 1 } : undefined;
 }
 
 function unitAt({ structure }: Version, { start, end }: Stretch): Unit {

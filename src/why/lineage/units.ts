@@ -157,7 +157,7 @@ export class Structure {
         return { end: closes ? at + 1 : at, body };
       }
       if (body === undefined && last === ":") byIndentation = true;
-      const isComplete = tokens[at - 1]!.type !== "mark" || last === ")";
+      const isComplete = tokens[at - 1]!.type !== "mark" || ")]".includes(last) || (last === "?" && !this.#hasBraces);
       if (last === ":" || (isComplete && next.type === "word" && (isControl || !this.#hasBraces))) body ??= at;
     }
   }
