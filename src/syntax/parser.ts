@@ -37,10 +37,10 @@ export async function withTree<T>(
   const started = (current ??= startRuntime());
   const runtime = await started;
   if (started !== current) return withTree(grammar, text, read);
-  const parser = unoptimised(() => parserFor(grammar, runtime));
+  const parser = parserFor(grammar, runtime);
   let tree: TreeSitter.Tree | undefined;
   try {
-    tree = unoptimised(() => unlessStuck(() => parseWithinBounds(parser, text)));
+    tree = unlessStuck(() => parseWithinBounds(parser, text));
   } catch (error) {
     if (!(error instanceof WebAssembly.RuntimeError || error instanceof RangeError || isTimeout(error))) throw error;
     // A runtime that was stopped midway is unusable, so the next file gets a new one.
@@ -100,21 +100,24 @@ function parserFor(grammar: string, { module, parsers }: Runtime): TreeSitter.Pa
   let parser = parsers.get(grammar);
   if (!parser) {
     const bytes = readFileSync(load.resolve(`@cursorless/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`));
-    parser = new module.Parser().setLanguage(module.Language.loadSync(new WebAssembly.Module(bytes)));
+    parser = new module.Parser().setLanguage(
+      module.Language.loadSync(unoptimised(() => new WebAssembly.Module(bytes))),
+    );
     parsers.set(grammar, parser);
   }
   return parser;
 }
 
 /**
- * A grammar's lexer is one huge function, and optimising it costs seconds and, for Swift on Node 24, gigabytes. V8 reads
- * these flags when a function first runs. They are put back each time, since the process may be someone else's.
+ * A grammar's lexer is one huge function, and optimising it costs seconds and, for Swift on Node 24, gigabytes. So a grammar
+ * is compiled whole, once and plainly. The flags are put back: the runtime is worth optimising, and the process may be
+ * someone else's.
  */
 function unoptimised<T>(work: () => T): T {
-  setFlagsFromString("--no-wasm-dynamic-tiering --no-wasm-tier-up");
+  setFlagsFromString("--no-wasm-lazy-compilation --no-wasm-dynamic-tiering --no-wasm-tier-up");
   try {
     return work();
   } finally {
-    setFlagsFromString("--wasm-dynamic-tiering --wasm-tier-up");
+    setFlagsFromString("--wasm-lazy-compilation --wasm-dynamic-tiering --wasm-tier-up");
   }
 }
