@@ -2,7 +2,8 @@
 // Times Wherefore beside the peers that are on PATH, on a copy of each clone, and writes bench/results/speed.json.
 import { cpSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
-import { PEERS, WHEREFORE } from "./speed/contenders.mjs";
+import { setTimeout } from "node:timers/promises";
+import { PEERS, WHEREFORE, WHEREFORE_WITH_PAUSE } from "./speed/contenders.mjs";
 import {
   envIn,
   median,
@@ -17,12 +18,12 @@ import {
 } from "./speed/measure.mjs";
 import { fileToEdit, queriesFor, withEdits } from "./speed/workload.mjs";
 
-const STARTS = 7;
+const STARTS = 5;
 const ROUNDS = 5;
 const WARM_QUERIES = 20;
 const EDITS = 5;
 /** A slow program gets fewer rounds and fewer queries, so that a run takes minutes. The counts are in the results. */
-const ALLOWANCE_MS = { rounds: 25_000, queries: 3000, edits: 1500 };
+const ALLOWANCE_MS = { rounds: 18_000, queries: 3000, edits: 1500 };
 
 const dirs = process.argv.slice(2);
 if (dirs.length === 0) {
@@ -50,12 +51,17 @@ saveResults("speed", { repositories });
 async function measure(dir) {
   const queries = queriesFor(dir, 1 + 2 * (WARM_QUERIES + EDITS));
   const workload = { dir, queries, edited: fileToEdit(dir) };
-  const entries = [WHEREFORE, ...PEERS].map((contender) => ({ contender, rounds: [], starts: [], spentMs: 0 }));
+  const entries = [WHEREFORE, WHEREFORE_WITH_PAUSE, ...PEERS].map((contender) => ({
+    contender,
+    rounds: [],
+    starts: [],
+    spentMs: 0,
+  }));
   const floors = { node: [], ripgrep: [] };
   const attempt = async (entry, work) => {
     if (entry.failure) return;
     await work().catch((error) => {
-      if (entry.contender === WHEREFORE) throw error;
+      if (entry.contender?.server === WHEREFORE.server) throw error;
       entry.failure = error.code === "ENOENT" ? "it is not on PATH" : error.message;
     });
   };
@@ -110,6 +116,7 @@ function coldRound(contender, { dir, queries, edited }) {
         return answers;
       };
       const firstMs = (indexing?.ms ?? 0) + startMs + (await askNew(tools[0])).ms;
+      await setTimeout(contender.pauseMs);
       const warm = await repeat(WARM_QUERIES, ALLOWANCE_MS.queries, (tool) => askNew(tool));
       const afterEdit = await withEdits(dir, edited, (edit) =>
         repeat(EDITS, ALLOWANCE_MS.edits, async (tool) => {
@@ -163,7 +170,7 @@ function summarise({ entries, floors, ripgrepFailure }) {
   };
 }
 
-function targetsOf([select, search, ...peers], nodeMs, ripgrepMs) {
+function targetsOf([select, search, _paused, ...peers], nodeMs, ripgrepMs) {
   const fastest = (measure) => (peers.length > 0 ? Math.min(...peers.map((peer) => peer[measure])) : undefined);
   const codegraph = peers.find(({ program }) => program === "codegraph");
   return [

@@ -17,6 +17,14 @@ export const WHEREFORE = {
   prepare: () => ({}),
 };
 
+/** An agent thinks between calls, and a server uses that time. The targets are held to the figures with no pause. */
+export const WHEREFORE_WITH_PAUSE = {
+  ...WHEREFORE,
+  name: "wherefore, after a 10 s pause",
+  tools: { select_context: WHEREFORE.tools.select_context },
+  pauseMs: 10_000,
+};
+
 const { SEMBLE_MODEL_NAME, HF_HOME = join(homedir(), ".cache", "huggingface") } = process.env;
 /** tiktoken names a cached vocabulary by the hash of its address. gpt-tokenizer ships the same file. */
 const VOCABULARY_ADDRESS = "https://openaipublic.blob.core.windows.net/encodings/o200k_base.tiktoken";

@@ -86,7 +86,11 @@ const FILES_FOR_A_PARTNER = 10_000;
 async function askPartner(workspace: Workspace, state: State, { absolutePaths, found }: Names) {
   if (found.length < FILES_FOR_A_PARTNER || availableParallelism() < 2) return undefined;
   const { Partner } = await import("./scan-partner.js");
-  return (state.partner ??= new Partner(workspace)).start(absolutePaths);
+  try {
+    return (state.partner ??= new Partner(workspace)).start(absolutePaths);
+  } catch {
+    return undefined; // this process may not start threads
+  }
 }
 
 async function look(workspace: Workspace, state: State, names: Names, call: Call): Promise<void> {
