@@ -22,8 +22,8 @@ type Fields = Pick<Selection, "spans">;
 const NOISE_BELOW = 0.5;
 const MISSED_ABOVE = 0.9;
 /** Where the next best are, for a few tokens each. */
-const POINTERS = 4;
-const POINTERS_SHARE = 0.05;
+const MOST_POINTERS = 20;
+const POINTERS_SHARE = 0.08;
 /** Kept clear of reasons, so that they never push the best span out. */
 const FOOTER_SHARE = 0.35;
 const SMALLEST_SPAN_TOKENS = 30;
@@ -56,7 +56,7 @@ function wholeScope(
 
 function bestSpans(page: Page, { spans: ranked, query, notes }: Context, reasons: SpanReasons): Draft<Fields> {
   const best = ranked[0]?.score ?? 0;
-  const worthy = ranked.filter(({ score }) => score >= NOISE_BELOW * best);
+  const worthy = ranked.filter(({ score }) => score >= Math.min(best, NOISE_BELOW * best));
   const tokensOf = tokenMeter(page);
   const roomForReasons = page.budgetTokens * (1 - FOOTER_SHARE) - (ranked[0] ? tokensOf(ranked[0]) : 0);
   const sketchOf = (chosen: RankedSpan[]): Sketch & { blocks: Block[]; quotes: KeptPiece[] } => {
@@ -67,7 +67,7 @@ function bestSpans(page: Page, { spans: ranked, query, notes }: Context, reasons
     return {
       blocks,
       quotes,
-      body: [...blocks.map(({ text }) => text), ...pointersTo(page, left)].join("\n\n"),
+      body: [...blocks.map(({ text }) => text), ...pointersTo(page, left, chosen)].join("\n\n"),
       summary: [...tally, ...notes].join("; "),
       gaps: missed(
         left.filter(({ score }) => score >= MISSED_ABOVE * best),
@@ -145,14 +145,24 @@ function tokenMeter(page: Page): (span: RankedSpan) => number {
   };
 }
 
-function pointersTo(page: Page, left: RankedSpan[]): string[] {
-  const rows = left
-    .slice(0, POINTERS)
-    .map(({ path, startLine, endLine, symbol }) =>
-      inline(`${formatPlace(path, startLine, endLine)} ${abridged(page.redact(symbol ?? ""), 60)}`.trimEnd()),
+/** One row a file, and one pointer a definition: `path: 40-62 Client.send, 70-75 retry`. */
+function pointersTo(page: Page, left: RankedSpan[], chosen: RankedSpan[]): string[] {
+  const shown = new Set(chosen.filter(({ shape }) => shape !== "part").map(({ path, symbol }) => `${path} ${symbol}`));
+  const pointers: { path: string; text: string }[] = [];
+  for (const { path, startLine, endLine, symbol = "" } of left) {
+    if (pointers.length === MOST_POINTERS) break;
+    if (shown.has(`${path} ${symbol}`)) continue;
+    shown.add(`${path} ${symbol}`);
+    pointers.push({ path, text: `${startLine}-${endLine} ${abridged(page.redact(symbol), 60)}`.trimEnd() });
+  }
+  const listOf = (count: number) => {
+    const rows = new Map<string, string[]>();
+    for (const { path, text } of pointers.slice(0, count)) rows.set(path, [...(rows.get(path) ?? []), text]);
+    return ["next best, not shown:", ...[...rows].map(([path, texts]) => inline(`  ${path}:${texts.join(", ")}`))].join(
+      "\n",
     );
-  const listOf = (count: number) => `not shown: ${rows.slice(0, count).join("; ")}`;
-  const count = mostThatFit(rows.length, (n) => page.count(listOf(n)) <= page.budgetTokens * POINTERS_SHARE);
+  };
+  const count = mostThatFit(pointers.length, (n) => page.count(listOf(n)) <= page.budgetTokens * POINTERS_SHARE);
   return count > 0 ? [listOf(count)] : [];
 }
 

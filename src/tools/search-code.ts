@@ -30,6 +30,6 @@ export const searchCode: Tool<SearchCodeArguments, Pick<Hits, "hits">> = {
     ]);
     const search = await openSearch(workspace, request, call);
     const found = await findHits(search, kind, topK, call);
-    return draftHits(await page(), search.query, found, topK);
+    return draftHits(await page(), search.shownQuery, found, topK);
   },
 };

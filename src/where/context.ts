@@ -27,7 +27,7 @@ export async function findContext(search: Search, budgetTokens: number, call: Ca
   const fileCount = FEWEST_FILES + Math.floor(budgetTokens / TOKENS_A_FILE);
   const spans = await spansOf(search, { fileCount, longestChars: budgetTokens * PIECE_CHARS_A_TOKEN }, call);
   const notes = spans.length > 0 ? unmatchedWords(search) : nothingFound(search, "match", call);
-  return { query: search.query, spans, notes, wholeScope: smallScope(search, spans, budgetTokens, call) };
+  return { query: search.shownQuery, spans, notes, wholeScope: smallScope(search, spans, budgetTokens, call) };
 }
 
 function smallScope({ index, isInScope, workspace }: Search, spans: RankedSpan[], budgetTokens: number, call: Call) {

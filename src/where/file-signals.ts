@@ -1,42 +1,44 @@
 /** What the index alone says of each file: no file is read. Every measure runs from 0 to about 1. */
-import { partsOf, stemOf } from "../text/terms.js";
+import { partsOf } from "../text/terms.js";
 import type { Mention } from "./bug-report.js";
 import type { CodeIndex } from "./index/code-index.js";
-import { definedTerm, type Field } from "./index/fields.js";
+import { definedTerm } from "./index/fields.js";
 import { cachedTermsOf, type Matcher, rarityOf, saturated } from "./matching.js";
 import type { Query } from "./query.js";
 
+/** A body is long and repeats itself; one definition with a word says much; a path either has a word or not. */
+const CURVES = {
+  body: { halfAt: 2, lengthShare: 0.6 },
+  definition: { halfAt: 1, lengthShare: 0.3 },
+  path: { halfAt: 0, lengthShare: 0 },
+};
+
 /** BM25 over one field, by file number. */
-export function termMatches(
-  index: CodeIndex,
-  matcher: Matcher,
-  field: Field,
-  halfAt: number,
-  lengthShare: number,
-): Float32Array {
+export function termMatches(index: CodeIndex, matcher: Matcher, field: keyof typeof CURVES): Float32Array {
+  const curve = CURVES[field];
   const scores = new Float32Array(index.files.length);
   const usualLength = index.averageLengths[field] || 1;
   for (const { term, share, body } of matcher.terms) {
     const { files, counts } = field === "body" ? body : index.postings(field, term);
     for (let i = 0; i < files.length; i++) {
       const length = index.files[files[i]!]!.lengths[field] / usualLength;
-      scores[files[i]!]! += share * saturated(counts[i]!, length, halfAt, lengthShare);
+      scores[files[i]!]! += share * saturated(counts[i]!, length, curve);
     }
   }
   return scores;
 }
 
 /** The files that define the query's names. A name that many files define says little about any of them. */
-export function definedNames(index: CodeIndex, { names }: Query, field: "defines" | "definesType"): Float32Array {
+export function definedNames(index: CodeIndex, { names }: Query): Float32Array {
   const scores = new Float32Array(index.files.length);
   let total = 0;
   for (const { name, weight } of names) {
-    const { files } = index.postings(field, field === "defines" ? definedTerm(name) : name);
+    const { files } = index.postings("defines", definedTerm(name));
     if (files.length > 0) total += weight;
     const rarity = rarityOf(files.length, index.files.length) / rarityOf(1, index.files.length);
     for (const file of files) scores[file]! += weight * rarity;
   }
-  return total > 1 ? scores.map((score) => score / total ** 0.5) : scores;
+  return total > 1 ? scores.map((score) => score / Math.sqrt(total)) : scores;
 }
 
 export type MentionedFile = { weight: number; mentions: Mention[] };
@@ -51,7 +53,7 @@ export function mentionedFiles(index: CodeIndex, { mentions }: Query): Map<numbe
     resolved.set(mention.path, files);
     if (files.length === 0) continue;
     const isFrame = mention.line !== undefined || mention.symbol !== undefined;
-    const weight = (isFrame ? 1 / (1 + frames++) ** 0.5 : 1) / files.length;
+    const weight = (isFrame ? 1 / Math.sqrt(++frames) : 1) / files.length;
     for (const file of files) {
       const known = mentioned.get(file) ?? { weight: 0, mentions: [] };
       mentioned.set(file, {
@@ -86,14 +88,17 @@ function filesEndingLike(index: CodeIndex, path: string): number[] {
 const FOLDER_FILE = /^(?:index|mod|init|__init__|lib|package)$/;
 
 /** What other code would call this file: `retry` for both `net/retry.ts` and `net/retry/index.ts`. */
-export function moduleNameOf(path: string): string {
+function moduleNameOf(path: string): string {
   const segments = path.split("/");
   const stem = (segments.at(-1) ?? "").replace(/(?<=.)\..*/, "");
   return FOLDER_FILE.test(stem) ? (segments.at(-2) ?? stem) : stem;
 }
 
-/** Also takes `auth` for "authentication", and `urldispatcher` for "dispatching": file names are often cut short or run together. */
-export function fileNameMatch(matcher: Matcher, path: string): { ofName: number; ofQuery: number } {
+/**
+ * How much of a file's name the query says, and how much of the query that is. File names are often cut short or run
+ * together, so `auth` counts for "authentication", and `urldispatcher` for "dispatching".
+ */
+export function fileNameMatch(matcher: Matcher, path: string): number {
   const name = moduleNameOf(path);
   const parts = partsOf(name);
   const whole = parts.join("");
@@ -109,19 +114,16 @@ export function fileNameMatch(matcher: Matcher, path: string): { ofName: number;
     });
     ofQuery += share * best;
   }
-  return { ofName: covered.reduce((sum, each) => sum + each, 0) / (parts.length || 1), ofQuery };
+  const ofName = covered.reduce((sum, each) => sum + each, 0) / (parts.length || 1);
+  return ofName * Math.sqrt(ofQuery);
 }
+
+const LOOSE_LIKENESS = 0.6;
 
 function likenessOf(part: string, term: string, word: string): number {
-  const stem = cachedTermsOf(part)[0] ?? stemOf(part);
+  const stem = cachedTermsOf(part)[0] ?? part;
   if (stem === term) return 1;
-  if (stem.length >= 3 && word.startsWith(stem)) return 0.7;
-  return term.length >= 4 ? (part.includes(term) ? 0.6 : 0) : term.length === 3 && part.startsWith(term) ? 0.3 : 0;
-}
-
-/** How many files import something of this file's name, on a scale on which all files is 1. */
-export function importShare(index: CodeIndex, path: string): number {
-  const term = cachedTermsOf(moduleNameOf(path).replace(/\W/g, "_")).at(-1) ?? "";
-  const namesakes = Math.max(1, index.postings("path", term).files.length) ** 0.5;
-  return Math.log1p(index.postings("imports", term).files.length / namesakes) / Math.log1p(index.files.length);
+  const isCutShort = stem.length >= 3 && word.startsWith(stem);
+  const isRunTogether = term.length >= 4 && part.includes(term);
+  return isCutShort || isRunTogether ? LOOSE_LIKENESS : 0;
 }

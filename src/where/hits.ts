@@ -4,15 +4,14 @@ import type { Call } from "../evidence/call.js";
 import { compareText, scoreOf } from "../evidence/signals.js";
 import { counted } from "../text/display.js";
 import { closestPaths } from "../workspace/paths.js";
-import { type RankedFile, rankFiles } from "./file-ranking.js";
-import { definedTerm } from "./index/fields.js";
+import { bestPlaceIn, firstPlaceIn } from "./best-line.js";
+import { rankFiles } from "./file-ranking.js";
 import { nothingFound, unmatchedWords } from "./near.js";
-import { type OpenFile, openFile } from "./open-file.js";
-import { firstAtOrAfter, type Passage } from "./passages.js";
+import { openFile } from "./open-file.js";
 import type { Search } from "./request.js";
 import { roleOf } from "./roles.js";
 import { spansOf } from "./search.js";
-import { isNamed } from "./span-ranking.js";
+import { isNamed } from "./symbols.js";
 import { definitionsOf, type Name, type Place, usagesOf } from "./usages.js";
 import { PATH_WEIGHTS, ROLE_DISCOUNTS, signalsOf } from "./weights.js";
 
@@ -34,54 +33,9 @@ export function findHits(search: Search, kind: Kind, count: number, call: Call):
 
 async function bestPlaces(search: Search, count: number, call: Call): Promise<FoundHits> {
   const { files, matching } = await rankFiles(search, count, call);
-  const places = files.map((file) => placeIn(file.opened, bestOffsetIn(search, file), file.signals));
+  const places = files.map((file) => bestPlaceIn(search, file));
   const notes = places.length > 0 ? unmatchedWords(search) : nothingFound(search, "match", call);
   return { places, total: matching, noun: "matching file", notes };
-}
-
-/** A stack frame's line; else the definition that the query names or describes; else the line with most of the query. */
-function bestOffsetIn({ query, matcher }: Search, { opened, passages, matches, mentions }: RankedFile): number {
-  const { lines, declarations } = opened;
-  const [frame] = mentions;
-  const framed = declarations.find(({ name }) => name === frame?.symbol);
-  if (framed) return framed.offset;
-  if (frame?.line && frame.line <= lines.count) return lines.startOf(frame.line);
-  const named = query.class === "name" ? query.names[0]?.name : undefined;
-  const exact = declarations.filter(({ name }) => name === named);
-  const definition =
-    exact.find(({ isType }) => isType) ??
-    exact[0] ??
-    declarations.find(({ name }) => named && definedTerm(name) === definedTerm(named));
-  if (definition) return definition.offset;
-  const worth = ({ terms, phrases, nameMatch, name }: Passage) =>
-    terms + 0.2 * phrases + 0.5 * nameMatch + (name ? 0.05 : 0);
-  const passage = passages.reduce<Passage | undefined>(
-    (best, each) => (best && worth(best) >= worth(each) ? best : each),
-    undefined,
-  );
-  if (!passage) return firstOffsetIn(opened);
-  if (passage.nameMatch > 0 && named === undefined) return passage.nameOffset ?? passage.start;
-  let best = { offset: passage.start, share: 0 };
-  for (let i = firstAtOrAfter(matches.offsets, passage.start); matches.offsets[i]! < passage.end; ) {
-    const offset = matches.offsets[i]!;
-    const end = Math.min(lines.endOf(lines.lineAt(offset)), offset + 200);
-    const terms = new Set<number>();
-    while (matches.offsets[i]! <= end) terms.add(matches.terms[i++]!);
-    const share = [...terms].reduce((sum, term) => sum + matcher.terms[term]!.share, 0);
-    if (share > best.share) best = { offset, share };
-  }
-  return best.offset;
-}
-
-function firstOffsetIn({ declarations, text }: OpenFile): number {
-  return (declarations.find(({ isType }) => isType) ?? declarations[0])?.offset ?? Math.max(0, text.search(/\S/));
-}
-
-/** With no parse, a symbol is known only where the line itself defines it. */
-function placeIn({ path, lines, declarations }: OpenFile, offset: number, signals: Place["signals"]): Place {
-  const line = lines.lineAt(offset);
-  const symbol = declarations.find((each) => each.offset === lines.startOf(line))?.name;
-  return { path, lines, line, offset, symbol, signals };
 }
 
 /** What a `definition` or `usage` query is about: the query itself, or the one thing in it that looks like code. */
@@ -165,7 +119,7 @@ async function filesByPath(search: Search, count: number, call: Call): Promise<F
   matching.sort((a, b) => b.score - a.score || compareText(a.file.path, b.file.path));
   const places = matching.slice(0, count).flatMap(({ file, signals }) => {
     const opened = openFile(workspace, file, call);
-    return opened ? [placeIn(opened, firstOffsetIn(opened), signals)] : [];
+    return opened ? [firstPlaceIn(opened, signals)] : [];
   });
   const paths = places.length > 0 ? [] : index.files.map(({ path }) => path).filter(isInScope);
   const near = closestPaths(query.title, paths);

@@ -9,7 +9,8 @@ import { nothingFound, unmatchedWords } from "./near.js";
 import { openFile } from "./open-file.js";
 import type { Query } from "./query.js";
 import type { Search } from "./request.js";
-import { rankSpans, symbolOf } from "./span-ranking.js";
+import { rankSpans } from "./span-ranking.js";
+import { symbolOf } from "./symbols.js";
 import { SPAN_WEIGHTS, signalsOf } from "./weights.js";
 
 export type Signature = LineRange & {
@@ -25,12 +26,14 @@ export type CodeMap = { query: Query; signatures: Signature[]; notes: string[] }
 const LONGEST_SIGNATURE_CHARS = 400;
 const TOKENS_A_FILE = 250;
 const WEAKEST_FILE = 0.4;
+/** With nothing else to go by, a file's top level comes before its members. */
+const MEMBER_SHARE = 0.9;
 const MINOR = /^(?:field|variant|variable|property)$/;
 
 export async function findMap(search: Search, budgetTokens: number, call: Call): Promise<CodeMap> {
   const signatures = await findSignatures(search, budgetTokens, call);
   const notes = signatures.length > 0 ? unmatchedWords(search) : nothingFound(search, "definition", call);
-  return { query: search.query, signatures, notes };
+  return { query: search.shownQuery, signatures, notes };
 }
 
 /** Best first. A definition that has nothing of the query ranks by its file alone. */
@@ -54,7 +57,8 @@ async function findSignatures(search: Search, budgetTokens: number, call: Call):
   for (const { opened, share } of files) {
     if (call.expired && signatures.length > 0) break;
     const signalsFor = (index: number, isTop: boolean) =>
-      signalsAt.get(`${index} ${opened.path}`) ?? signalsOf({ file: share, topLevel: Number(isTop) }, SPAN_WEIGHTS);
+      signalsAt.get(`${index} ${opened.path}`) ??
+      signalsOf({ file: isTop ? share : share * MEMBER_SHARE }, SPAN_WEIGHTS);
     for (const each of signaturesIn(opened.path, opened.lines, await opened.outline(), signalsFor))
       signatures.push(each);
   }

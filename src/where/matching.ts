@@ -13,6 +13,13 @@ export type SearchTerm = Keyword & {
 /** Each occurrence of a search term, in order: where its word starts, and its index in `Matcher.terms`. */
 export type Matches = { offsets: number[]; terms: number[] };
 
+/** `halfAt` is the count that earns half; `lengthShare` is how far a longer text needs more. */
+type Curve = { halfAt: number; lengthShare: number };
+
+/** Of a long report, only the most telling terms are kept. */
+const MOST_TERMS = 40;
+/** A word that every file has is still what the asker said, so rarity has a floor and is damped. */
+const RARITY = { floor: 0.3, power: 0.8 };
 const LONGEST_WORD_CHARS = 100;
 const PREFIX_CHARS = 5;
 
@@ -65,7 +72,7 @@ export function rarityOf(files: number, ofFiles: number): number {
 }
 
 /** BM25's diminishing return: 0 for no occurrence, and towards 1 for many. A text of the usual length has `length` 1. */
-export function saturated(count: number, length: number, halfAt: number, lengthShare: number): number {
+export function saturated(count: number, length: number, { halfAt, lengthShare }: Curve): number {
   return count / (count + halfAt * (1 - lengthShare + lengthShare * length));
 }
 
@@ -73,17 +80,12 @@ function searchTermsOf({ keywords }: Query, index: CodeIndex): SearchTerm[] {
   const found = keywords.flatMap((keyword) => {
     const body = index.postings("body", keyword.term);
     const files = body.files.length || index.postings("path", keyword.term).files.length;
-    return files > 0
-      ? [
-          {
-            ...keyword,
-            body,
-            share: keyword.weight * (rarityOf(files, index.files.length) + 0.3) ** 1,
-          },
-        ]
-      : [];
+    const rarity = (rarityOf(files, index.files.length) + RARITY.floor) ** RARITY.power;
+    return files > 0 ? [{ ...keyword, body, share: keyword.weight * rarity }] : [];
   });
-  const strongest = new Set(found.toSorted((a, b) => b.share - a.share || compareText(a.term, b.term)).slice(0, 40));
+  const strongest = new Set(
+    found.toSorted((a, b) => b.share - a.share || compareText(a.term, b.term)).slice(0, MOST_TERMS),
+  );
   const terms = found.filter((term) => strongest.has(term));
   const total = terms.reduce((sum, { share }) => sum + share, 0);
   return terms.map((term) => ({ ...term, share: term.share / total }));
@@ -115,13 +117,14 @@ export function cachedTermsOf(word: string): string[] {
   return terms;
 }
 
-/** The share of a name's words that the query has, and the share of the query that they are. */
-export function overlapOf(matcher: Matcher, name: string): { ofName: number; ofQuery: number } {
+/** From 0 to 1: how much of the query a name says, and how little else. */
+export function nameMatchOf(matcher: Matcher, name: string): number {
   const found = new Set(matcher.termsIn(name));
-  if (found.size === 0) return { ofName: 0, ofQuery: 0 };
+  if (found.size === 0) return 0;
   const terms = cachedTermsOf(name);
-  const words = Math.max(1, terms.filter((term) => !STOP_TERMS.has(term)).length - (terms.length > 1 ? 1 : 0));
+  // The last term of a name of several words is the name as a whole.
+  const words = terms.filter((term) => !STOP_TERMS.has(term)).length - Number(terms.length > 1);
   let ofQuery = 0;
   for (const term of found) ofQuery += matcher.terms[term]!.share;
-  return { ofName: Math.min(1, found.size / words), ofQuery };
+  return ofQuery * Math.sqrt(found.size / Math.max(found.size, words));
 }

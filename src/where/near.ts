@@ -13,7 +13,7 @@ const FILES_READ = 10;
 
 /** What was searched, and what is near. */
 export function nothingFound(search: Search, noun: string, call: Call): string[] {
-  const { index, isInScope, matcher, query } = search;
+  const { index, isInScope, matcher, shownQuery: query } = search;
   const searched = index.files.filter(({ path }) => isInScope(path)).length;
   const notes = [`no ${noun} for "${abridged(query.title, 60)}" in ${counted(searched, "file")}`];
   const rarest = matcher.terms.toSorted((a, b) => b.share - a.share)[0];
@@ -21,13 +21,13 @@ export function nothingFound(search: Search, noun: string, call: Call): string[]
     (path) => !isInScope(path),
   );
   if (outside.length > 0)
-    return [...notes, `outside include, "${rarest?.word}" is in ${outside.slice(0, LISTED).join(", ")}`];
+    return [...notes, `outside include, there are matches in ${outside.slice(0, LISTED).join(", ")}`];
   const near = nearNames(search, call);
   return near.length > 0 ? [...notes, `near: ${near.join(", ")}`] : notes;
 }
 
 /** The words of a question that no file has. A report always has many, and they say nothing. */
-export function unmatchedWords({ query, matcher, index }: Search): string[] {
+export function unmatchedWords({ shownQuery: query, matcher, index }: Search): string[] {
   const known = new Set(matcher.terms.map(({ term }) => term));
   const words = query.keywords
     .filter(({ term, isDerived }) => !isDerived && !known.has(term) && index.postings("body", term).files.length === 0)
@@ -37,7 +37,7 @@ export function unmatchedWords({ query, matcher, index }: Search): string[] {
 
 /** Defined names that share a word with the query or are one slip from it, the closest first; else such words. */
 function nearNames(search: Search, call: Call): string[] {
-  const { index, query, workspace, isInScope } = search;
+  const { index, shownQuery: query, workspace, isInScope } = search;
   const wanted = definedTerm(query.names[0]?.name ?? query.title).slice(0, 100);
   const words = query.keywords.filter(({ isDerived }) => !isDerived).slice(0, 5);
   const isKnown = (word: string) => index.postings("body", stemOf(word)).files.length > 0;

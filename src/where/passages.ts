@@ -1,46 +1,28 @@
 /** How well one stretch of a file answers the query. File ranking and span ranking measure it in the same way. */
-import { type Matcher, type Matches, overlapOf, saturated } from "./matching.js";
+import type { Declaration } from "./index/declarations.js";
+import { type Matcher, type Matches, saturated } from "./matching.js";
 import type { OpenFile } from "./open-file.js";
 
 const USUAL_PASSAGE_CHARS = 800;
 const LONGEST_PASSAGE_CHARS = 2000;
-const PHRASE_CHARS = 24;
+const CURVE = { halfAt: 0.8, lengthShare: 0.4 };
 
-/** Each from 0 to 1, as a share of the query. `phrases` counts the terms that stand next to another of them. */
-export type Evidence = { terms: number; phrases: number };
-
-export function evidenceIn(matcher: Matcher, matches: Matches, start: number, end: number): Evidence {
-  const { offsets, terms } = matches;
-  const evidence = { terms: 0, phrases: 0 };
+/** BM25 of the text between two offsets, as a share of the query: from 0 to 1. */
+export function termMatchIn(matcher: Matcher, { offsets, terms }: Matches, start: number, end: number): number {
   const first = firstAtOrAfter(offsets, start);
-  if (!(offsets[first]! < end)) return evidence;
+  if (!(offsets[first]! < end)) return 0;
   const counts = new Map<number, number>();
-  const paired = new Set<number>();
-  for (let i = first; i < offsets.length && offsets[i]! < end; i++) {
-    const term = terms[i]!;
-    counts.set(term, (counts.get(term) ?? 0) + 1);
-    if (i > first && terms[i - 1] !== term && offsets[i]! - offsets[i - 1]! <= PHRASE_CHARS) {
-      paired.add(term).add(terms[i - 1]!);
-    }
-  }
+  for (let i = first; offsets[i]! < end; i++) counts.set(terms[i]!, (counts.get(terms[i]!) ?? 0) + 1);
   const length = (end - start) / USUAL_PASSAGE_CHARS;
-  for (const [term, count] of counts) {
-    const { share } = matcher.terms[term]!;
-    evidence.terms += share * saturated(count, length, 0.8, 0.4);
-    if (paired.has(term)) evidence.phrases += share;
-  }
-  return evidence;
-}
-
-/** From 0 to 1: how much of the query a name says, and how little else. */
-export function nameMatchOf(matcher: Matcher, name: string): number {
-  const { ofName, ofQuery } = overlapOf(matcher, name);
-  return ofQuery * ofName ** 0.5;
+  let sum = 0;
+  for (const [term, count] of counts) sum += matcher.terms[term]!.share * saturated(count, length, CURVE);
+  return sum;
 }
 
 /** What is between one line that looks like a definition and the next: the stand-in for a span, with no parse. */
-export type Passage = Evidence & { start: number; end: number; nameMatch: number; name?: string; nameOffset?: number };
+export type Passage = { start: number; end: number; termMatch: number; declaration?: Declaration };
 
+/** Those that hold something of the query, best first. */
 export function passagesOf(matcher: Matcher, file: OpenFile, matches: Matches): Passage[] {
   const { text, declarations } = file;
   const starts = declarations.map(({ offset }, i) =>
@@ -52,21 +34,11 @@ export function passagesOf(matcher: Matcher, file: OpenFile, matches: Matches): 
     const limit = starts[i + 1] ?? text.length;
     for (let start = starts[i] ?? 0; start < limit; start += LONGEST_PASSAGE_CHARS) {
       const end = Math.min(limit, start + LONGEST_PASSAGE_CHARS);
-      const { terms, phrases } = evidenceIn(matcher, matches, start, end);
-      if (terms === 0) continue;
-      const nameMatch = declaration ? nameMatchOf(matcher, declaration.name) : 0;
-      passages.push({
-        terms,
-        phrases,
-        start,
-        end,
-        nameMatch,
-        name: declaration?.name,
-        nameOffset: declaration?.offset,
-      });
+      const termMatch = termMatchIn(matcher, matches, start, end);
+      if (termMatch > 0) passages.push({ start, end, termMatch, declaration });
     }
   }
-  return passages;
+  return passages.sort((a, b) => b.termMatch - a.termMatch);
 }
 
 const ABOVE_A_DEFINITION = /[ \t]*(?:\/[/*]|\*|#|--|@|\[)/y;

@@ -33,8 +33,17 @@ export type Query = {
   /** Text that may be in the code letter for letter, such as an error message. */
   quotedTexts: string[];
   roles: ReadonlySet<Role>;
+  /** The kind of definition that a question asks for, as in "which class". */
+  kind?: "class" | "function";
 };
 
+/** A report's title says what is wrong; its prose rambles, and its code and traces mostly belong to the reporter. */
+const SECTION_WEIGHTS = { title: 1, prose: 0.4, code: 0.2 };
+/** Shares of a typed word's weight. */
+const PART_OF_A_NAME = 0.7;
+const OTHER_SPELLING = 0.5;
+const MAYBE_A_NAME = 0.5;
+const QUALIFIER = 0.3;
 const REPORT_CHARS = 300;
 const MOST_NAMES = 40;
 
@@ -43,9 +52,9 @@ export function readQuery(typed: string): Query {
   const isReport = text.length > REPORT_CHARS || text.includes("\n");
   const { title, prose, code } = isReport ? sectionsOf(text) : { title: text, prose: "", code: "" };
   const sections = [
-    { text: title, weight: 1 },
-    { text: prose, weight: 0.3 },
-    { text: code, weight: 0.15 },
+    { text: title, weight: SECTION_WEIGHTS.title },
+    { text: prose, weight: SECTION_WEIGHTS.prose },
+    { text: code, weight: SECTION_WEIGHTS.code },
   ];
   const queryClass = isReport ? "place" : classOf(text);
   return {
@@ -58,6 +67,7 @@ export function readQuery(typed: string): Query {
     mentions: mentionsIn(text),
     quotedTexts: quotedTextsIn(text),
     roles: isReport ? new Set() : rolesAskedFor(text),
+    kind: isReport ? undefined : kindAskedFor(text),
   };
 }
 
@@ -70,6 +80,11 @@ function classOf(question: string): QueryClass {
   if (ONE_NAME.test(question)) return "name";
   if (SWEEP.test(question)) return "sweep";
   return FLOW.test(question) ? "flow" : "place";
+}
+
+function kindAskedFor(question: string): Query["kind"] {
+  const word = /\b(class|struct|function|helper)\b/i.exec(question)?.[1]?.toLowerCase();
+  return word === undefined ? undefined : word === "class" || word === "struct" ? "class" : "function";
 }
 
 type Section = { text: string; weight: number };
@@ -95,9 +110,10 @@ function keywordsOf(sections: Section[]): Keyword[] {
       for (const term of terms) {
         if (hasSubject && STOP_TERMS.has(term)) continue;
         const part = parts.find((candidate) => stemOf(candidate) === term);
-        add(term, part ?? term, part && parts.length > 1 ? 0.7 : 1, false);
+        add(term, part ?? term, part && parts.length > 1 ? PART_OF_A_NAME : 1, false);
       }
-      for (const term of otherSpellings(parts, words[i + 1])) if (!terms.includes(term)) add(term, term, 0.5, true);
+      for (const term of otherSpellings(parts, words[i + 1]))
+        if (!terms.includes(term)) add(term, term, OTHER_SPELLING, true);
     });
   }
   return [...keywords.values()];
@@ -123,10 +139,10 @@ function namesOf(sections: Section[], isOneName: boolean): QueryName[] {
     for (const { 0: written, index } of text.matchAll(QUALIFIED_NAME)) {
       const isMarked = text[index - 1] === "`" || text[index + written.length] === "(";
       const isCapitalised = /^\p{Lu}\p{Ll}/u.test(written) && !STOP_TERMS.has(stemOf(written.toLowerCase()));
-      const certainty = isOneName || isMarked || LOOKS_LIKE_CODE.test(written) ? 1 : isCapitalised ? 0.5 : 0;
+      const certainty = isOneName || isMarked || LOOKS_LIKE_CODE.test(written) ? 1 : isCapitalised ? MAYBE_A_NAME : 0;
       const path = wordsOf(written);
       path.forEach((name, i) => {
-        const share = weight * certainty * (i === path.length - 1 ? 1 : 0.3);
+        const share = weight * certainty * (i === path.length - 1 ? 1 : QUALIFIER);
         if (share > (names.get(name)?.weight ?? 0)) names.set(name, { name, qualifier: path[i - 1], weight: share });
       });
     }

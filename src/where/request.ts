@@ -8,7 +8,15 @@ import { type Query, readQuery } from "./query.js";
 import { type Scope, scopeOf } from "./scope.js";
 
 export type SearchRequest = { query: string; include?: readonly string[] };
-export type Search = { workspace: Workspace; index: CodeIndex; query: Query; matcher: Matcher; isInScope: Scope };
+export type Search = {
+  workspace: Workspace;
+  index: CodeIndex;
+  query: Query;
+  /** What a reply or receipt may repeat: a secret that is split into words or cut short can no longer be masked. */
+  shownQuery: Query;
+  matcher: Matcher;
+  isInScope: Scope;
+};
 
 export async function openSearch(workspace: Workspace, request: SearchRequest, call: Call): Promise<Search> {
   const isInScope = await scopeOf(workspace, request.include ?? [], call);
@@ -16,5 +24,7 @@ export async function openSearch(workspace: Workspace, request: SearchRequest, c
   index.addGaps(call, isInScope);
   outlineAhead(workspace, index);
   const query = readQuery(request.query);
-  return { workspace, index, query, matcher: new Matcher(query, index), isInScope };
+  const redacted = workspace.redact(request.query);
+  const shownQuery = redacted === request.query ? query : readQuery(redacted.replace(/\[REDACTED:[^\]]*\]/g, "…"));
+  return { workspace, index, query, shownQuery, matcher: new Matcher(query, index), isInScope };
 }

@@ -34,10 +34,13 @@ const PATH_RULES: [Role, RegExp][] = [
   ["example", /(?:^|[/_-])(?:examples?|samples?|demos?|bench(?:es|marks?)?|fuzz|tutorials?)(?:\/|\.\w+$)/i],
   [
     "docs",
-    /\.(?:mdx?|markdown|rst|txt|adoc|html?|[1-9])$|(?:^|\/)(?:docs?|docs_src|documentation[\w-]*|website|www)\//i,
+    /\.(?:mdx?|markdown|rst|txt|adoc|html?|[1-9])$|(?:^|\/)(?:docs?|docs_src|documentation[\w-]*|website|www|man)\//i,
   ],
   ["docs", /(?:^|\/)(?:README|CHANGE(?:S|LOG)|ChangeLog|HISTORY|NEWS|LICEN[CS]E|COPYING|AUTHORS|NOTICE)[^/.]*$/],
-  ["data", /\.(?:jsonl?|ya?ml|toml|xml|csv|tsv|ini|cfg|pot?|api|pyi|d\.ts|\w+proj|bazel|cabal)$|(?:^|\/)\.[^/]/],
+  [
+    "data",
+    /\.(?:jsonl?|ya?ml|toml|xml|csv|tsv|ini|cfg|pot?|api|pyi|d\.ts|\w+proj|bazel|cabal)$|^[^/]+(?<!\.\w*)rc$|(?:^|\/)\.[^/]/,
+  ],
   ["legacy", /(?:^|\/)_?(?:legacy|deprecated|obsolete|compat)(?:\/|\.\w+$)/i],
 ];
 

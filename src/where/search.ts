@@ -8,7 +8,7 @@ import { type RankedSpan, rankSpans } from "./span-ranking.js";
 export type { RankedSpan } from "./span-ranking.js";
 
 /** A file that scores less than this share of the best one is not worth parsing. */
-const WEAKEST_FILE = 0.5;
+const WEAKEST_FILE = 0.4;
 
 /** Best first. Each has its file's `lines` and `outline`, and the signals that sum to its `score`. */
 export async function searchSpans(workspace: Workspace, request: SearchRequest, call: Call): Promise<RankedSpan[]> {

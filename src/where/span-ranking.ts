@@ -1,28 +1,61 @@
 /** Ranks the pieces of the best files. This is where files are parsed, so it is given few. */
 import type { Call } from "../evidence/call.js";
-import { compareText, type Signal, scoreOf } from "../evidence/signals.js";
-import type { Definition, LineRange, Outline } from "../syntax/types.js";
+import { compareText, type Signal } from "../evidence/signals.js";
+import type { Outline } from "../syntax/types.js";
 import type { Lines } from "../text/lines.js";
-import type { Piece } from "./cut.js";
+import { LONGEST_PIECE_CHARS, type Piece } from "./cut.js";
 import type { RankedFile } from "./file-ranking.js";
 import { definedTerm } from "./index/fields.js";
 import { rarityOf } from "./matching.js";
-import { evidenceIn, nameMatchOf } from "./passages.js";
+import { meaningOfTexts } from "./meaning.js";
 import type { Search } from "./request.js";
+import { measureSpans, type SpanMeasures } from "./span-signals.js";
 import { SPAN_WEIGHTS, signalsOf } from "./weights.js";
 
-type Measures = Partial<Record<keyof typeof SPAN_WEIGHTS, number>>;
-
-export type RankedSpan = Piece & {
-  path: string;
-  lines: Lines;
-  outline: Outline;
+export class RankedSpan implements Piece {
+  readonly path: string;
+  readonly lines: Lines;
+  readonly outline: Outline;
+  readonly startLine: number;
+  readonly endLine: number;
+  readonly shape: Piece["shape"];
+  readonly owner?: number;
   /** The definition that it is, or is part of, with those around it: `Session.send`. */
-  symbol?: string;
-  measures: Measures;
-  signals: Signal[];
-  score: number;
-};
+  readonly symbol?: string;
+  readonly measures: SpanMeasures;
+  /** The sum of `signals`. */
+  score = 0;
+
+  constructor(
+    { opened }: RankedFile,
+    outline: Outline,
+    piece: Piece,
+    symbol: string | undefined,
+    measures: SpanMeasures,
+  ) {
+    this.path = opened.path;
+    this.lines = opened.lines;
+    this.outline = outline;
+    this.startLine = piece.startLine;
+    this.endLine = piece.endLine;
+    this.shape = piece.shape;
+    this.owner = piece.owner;
+    this.symbol = symbol;
+    this.measures = measures;
+  }
+
+  /** Made on demand: thousands are ranked, and a receipt lists a few dozen. */
+  get signals(): Signal[] {
+    return signalsOf(this.measures, SPAN_WEIGHTS);
+  }
+}
+
+const LEADERS = 3;
+/** The dearer comparisons are made among this many of the best. */
+const CONTENDERS = 30;
+const EMBEDDED_CHARS = 600;
+/** The share of their words that two spans have in common when one repeats the other. */
+const REPEATS_FROM = 0.7;
 
 /** The pieces that hold something of the query, or that the best of those lean on, best first. */
 export async function rankSpans(
@@ -32,6 +65,8 @@ export async function rankSpans(
   longestChars?: number,
 ): Promise<RankedSpan[]> {
   const spans: RankedSpan[] = [];
+  /** Pieces of files that are there by their path or their meaning alone. */
+  const wordless: RankedSpan[] = [];
   for (const file of files) {
     await call.breathe();
     if (call.expired && spans.length > 0) {
@@ -39,145 +74,100 @@ export async function rankSpans(
       break;
     }
     const outline = await file.opened.outline();
-    for (const span of measureSpans(search, file, outline, file.opened.pieces(outline, longestChars))) {
-      span.measures.file = file.score / files[0]!.score;
+    for (const { piece, symbol, measures } of measureSpans(
+      search,
+      file,
+      outline,
+      file.opened.pieces(outline, longestChars),
+    )) {
+      measures.file = file.score / files[0]!.score;
+      const span = new RankedSpan(file, outline, piece, symbol, measures);
       spans.push(span);
+      if (file.passages.length === 0 && wordless.length < CONTENDERS) wordless.push(span);
     }
   }
   // A long query is never matched whole, so shares of it are measured against the best that any span does.
-  const best = spans.reduce((most, { measures }) => Math.max(most, measures.termMatch ?? 0), 0) || 1;
+  const best = spans.reduce((most, { measures }) => Math.max(most, measures.termMatch), 0) || 1;
   for (const { measures } of spans) {
-    for (const name of ["termMatch", "phrases", "nameTerms", "parentTerms", "wholeDefinition"] as const) {
-      if (measures[name]) measures[name] /= best;
-    }
+    measures.termMatch /= best;
+    measures.wholeDefinition /= best;
+    measures.surroundings /= best;
+    measures.nameTerms /= best;
   }
-  const matching = rescored(spans.filter(hasEvidence));
-  addLeanedOn(search, matching.slice(0, 3), spans);
-  return rescored(spans.filter(hasEvidence));
+  const isCandidate = (span: RankedSpan) => hasEvidence(span.measures) || wordless.includes(span);
+  const matching = sorted(spans.filter(isCandidate));
+  await addMeaning(search, [...new Set([...matching.slice(0, CONTENDERS), ...wordless])], call);
+  addLeanedOn(search, matching.slice(0, LEADERS), spans);
+  const candidates = sorted(spans.filter(isCandidate));
+  addCrowding(candidates);
+  addRepetition(candidates.slice(0, CONTENDERS));
+  return sorted(candidates);
 }
 
-function hasEvidence({ measures }: RankedSpan): boolean {
-  const { termMatch, nameTerms, stackFrame, quotedText, leanedOn } = measures;
-  return Boolean(termMatch || nameTerms || stackFrame || quotedText || leanedOn);
+function hasEvidence({ termMatch, nameTerms, stackFrame, quotedText, leanedOn }: SpanMeasures): boolean {
+  return termMatch + nameTerms + stackFrame + quotedText + leanedOn > 0;
 }
 
-function measureSpans(
-  search: Search,
-  { opened, matches, mentions }: RankedFile,
-  outline: Outline,
-  pieces: Piece[],
-): RankedSpan[] {
-  const { matcher, query } = search;
-  const { lines, path } = opened;
-  const evidenceOf = ({ startLine, endLine }: LineRange) =>
-    evidenceIn(matcher, matches, lines.startOf(startLine), lines.endOf(endLine));
-  const quoted = query.quotedTexts.filter((text) => lines.text.includes(text));
-  const names = new Map(query.names.toReversed().map((name) => [definedTerm(name.name), name]));
-  const wholes = new Map<Definition, number>();
-  const parents = new Set(outline.definitions.map(({ parent }) => parent));
-
-  return pieces.map((piece) => {
-    const owner = outline.definitions[piece.owner ?? -1];
-    const { terms, phrases } = evidenceOf(piece);
-    const measures: Measures = { termMatch: terms, phrases, wholeDefinition: terms };
-    if (owner) {
-      const parent = owner.owner ?? outline.definitions[owner.parent ?? -1]?.name;
-      const opens = piece.startLine <= owner.nameLine && owner.nameLine <= piece.endLine;
-      const isContainer = parents.has(piece.owner) && !/function|method/.test(owner.kind);
-      const nameShare = opens ? 1 : isContainer ? 0.3 : 0.7;
-      measures.nameTerms = nameShare * nameMatchOf(matcher, wordOf(owner.name));
-      measures.parentTerms = parent ? nameMatchOf(matcher, wordOf(parent)) : 0;
-      const named = names.get(definedTerm(owner.name));
-      if (named && isNamed(owner)) {
-        const isOtherOwner = named.qualifier && parent && definedTerm(parent) !== definedTerm(named.qualifier);
-        measures.definesName =
-          nameShare * named.weight * (named.name === owner.name ? 1 : 0.5) * (isOtherOwner ? 0.5 : 1);
-      }
-      if (piece.shape === "part") {
-        if (!wholes.has(owner)) wholes.set(owner, evidenceOf(owner).terms);
-        measures.wholeDefinition = nameShare * wholes.get(owner)!;
-      }
-      measures.topLevel = Number(!parent && opens);
-      measures.code = Number(/function|method/.test(owner.kind));
-    }
-    for (const { line = 0, symbol, weight } of mentions) {
-      const holdsLine = piece.startLine <= line && line <= piece.endLine;
-      const fit = symbol ? (owner?.name === symbol ? (holdsLine ? 1 : 0.8) : holdsLine ? 0.3 : 0) : Number(holdsLine);
-      measures.stackFrame = Math.max(measures.stackFrame ?? 0, fit * weight);
-    }
-    if (quoted.some((text) => lines.slice(piece.startLine, piece.endLine).includes(text))) measures.quotedText = 1;
-    const { startLine, endLine, shape } = piece;
-    const symbol = symbolOf(outline, piece.owner);
-    return {
-      startLine,
-      endLine,
-      shape,
-      owner: piece.owner,
-      path,
-      lines,
-      outline,
-      symbol,
-      measures,
-      signals: [],
-      score: 0,
-    };
-  });
-}
-
-/** A heading or an operator's name, as one word. */
-function wordOf(name: string): string {
-  return name.replace(/[^\p{L}\p{N}]+/gu, "_");
-}
-
-const USED_NAME = /[\p{L}_$][\p{L}\p{N}_$]{2,100}(?=[(<{.])/gu;
-
-/** Marks the definitions that the leading spans call: the next thing that a reader would look up. */
-function addLeanedOn({ index }: Search, leaders: RankedSpan[], spans: RankedSpan[]): void {
-  const used = new Map<string, { share: number; by: RankedSpan }>();
-  leaders.forEach((leader, rank) => {
-    for (const name of leader.lines.slice(leader.startLine, leader.endLine).match(USED_NAME) ?? []) {
-      if (!used.has(name)) used.set(name, { share: 1 / (rank + 1), by: leader });
-    }
-  });
-  const leaderName = leaders[0]?.outline.definitions[leaders[0].owner ?? -1]?.name;
-  for (const span of spans) {
-    const owner = span.outline.definitions[span.owner ?? -1];
-    if (
-      leaderName &&
-      span.symbol !== leaders[0]?.symbol &&
-      span.lines.slice(span.startLine, span.endLine).includes(leaderName + "(")
-    )
-      span.measures.leansOn = 1;
-    const use = owner && owner.nameLine >= span.startLine && used.get(owner.name);
-    if (!use || owner.name === use.by.outline.definitions[use.by.owner ?? -1]?.name) continue;
-    const definers = index.postings("defines", definedTerm(owner.name)).files.length || 1;
-    span.measures.leanedOn = (use.share * rarityOf(definers, index.files.length)) / rarityOf(1, index.files.length);
-  }
-}
-
-const TEST_SYMBOL = /^tests?\./;
-
-export function rescored(spans: RankedSpan[]): RankedSpan[] {
-  for (const span of spans) {
-    span.signals = signalsOf(span.measures, SPAN_WEIGHTS);
-    const aside =
-      span.shape === "preamble" ? "preamble" : TEST_SYMBOL.test(span.symbol ?? "") ? "inlineTest" : undefined;
-    if (aside) span.signals.push({ name: aside, points: -0.4 * scoreOf(span.signals) });
-    span.score = scoreOf(span.signals);
+function sorted(spans: RankedSpan[]): RankedSpan[] {
+  for (const span of spans) span.score = 0;
+  for (const [name, weight] of Object.entries(SPAN_WEIGHTS) as [keyof SpanMeasures, number][]) {
+    for (const span of spans) span.score += weight * span.measures[name];
   }
   return spans.sort((a, b) => b.score - a.score || compareText(a.path, b.path) || a.startLine - b.startLine);
 }
 
-export function symbolOf({ definitions }: Outline, index: number | undefined): string | undefined {
-  const names: string[] = [];
-  for (let at = definitions[index ?? -1]; at; at = definitions[at.parent ?? -1]) {
-    names.unshift(at.owner ? `${at.owner}.${at.name}` : at.name);
-    if (at.kind === "section" || at.kind === "test") break;
-  }
-  return names.slice(-3).join(".") || undefined;
+async function addMeaning(search: Search, spans: RankedSpan[], call: Call): Promise<void> {
+  const texts = () => spans.map((span) => `${span.symbol ?? ""} ${textOf(span).slice(0, EMBEDDED_CHARS)}`);
+  (await meaningOfTexts(search, texts, call))?.forEach((meaning, i) => (spans[i]!.measures.meaning = meaning));
 }
 
-/** False for what only borrows a name: a heading, a test's title, an `impl` block, a C prototype. */
-export function isNamed({ kind }: Definition): boolean {
-  return !/^(?:section|test|impl|extension|instance|prototype)$/.test(kind);
+const USED_NAME = /(?<![\w$])[\w$]{3,100}(?=[(<{.])/g;
+
+/** Marks the definitions that the leading spans call: the next thing that a reader would look up. */
+function addLeanedOn({ index }: Search, leaders: RankedSpan[], spans: RankedSpan[]): void {
+  const definitionOf = ({ outline, owner }: RankedSpan) => outline.definitions[owner ?? -1];
+  const shares = new Map<string, number>();
+  leaders.forEach((leader, rank) => {
+    for (const name of textOf(leader).match(USED_NAME) ?? []) {
+      if (!shares.has(name) && name !== definitionOf(leader)?.name) shares.set(name, 1 / (rank + 1));
+    }
+  });
+  for (const span of spans) {
+    const definition = definitionOf(span);
+    const share = definition && definition.nameLine >= span.startLine && shares.get(definition.name);
+    if (!share) continue;
+    const definers = index.postings("defines", definedTerm(definition.name)).files.length || 1;
+    span.measures.leanedOn = (share * rarityOf(definers, index.files.length)) / rarityOf(1, index.files.length);
+  }
+}
+
+/** The parts of one definition count as one, so that crowding never tears it apart. */
+function addCrowding(spans: RankedSpan[]): void {
+  const files = new Map<string, Map<unknown, number>>();
+  for (const span of spans) {
+    const ranks = files.get(span.path) ?? new Map<unknown, number>();
+    files.set(span.path, ranks);
+    const unit = span.owner ?? span;
+    if (!ranks.has(unit)) ranks.set(unit, ranks.size);
+    span.measures.crowding = Math.log1p(ranks.get(unit) ?? 0);
+  }
+}
+
+function addRepetition(spans: RankedSpan[]): void {
+  const wordSets = spans.map((span) => new Set(textOf(span).match(/\w+/g)));
+  wordSets.forEach((words, i) => {
+    spans[i]!.measures.repetition = Number(wordSets.slice(0, i).some((earlier) => repeats(words, earlier)));
+  });
+}
+
+function repeats(a: Set<string>, b: Set<string>): boolean {
+  const needed = REPEATS_FROM * Math.max(a.size, b.size);
+  let spare = a.size - needed;
+  if (spare < 0 || b.size < needed) return false;
+  for (const word of a) if (!b.has(word) && --spare < 0) return false;
+  return true;
+}
+
+function textOf({ lines, startLine, endLine }: RankedSpan): string {
+  return lines.slice(startLine, endLine).slice(0, LONGEST_PIECE_CHARS);
 }

@@ -12,7 +12,7 @@ import { definedTerm } from "./index/fields.js";
 import { type OpenFile, openFile } from "./open-file.js";
 import { openSearch, type Search } from "./request.js";
 import { type Role, roleOf } from "./roles.js";
-import { isNamed, symbolOf } from "./span-ranking.js";
+import { isNamed, symbolOf } from "./symbols.js";
 import { NAME_WEIGHTS, ROLE_DISCOUNTS, signalsOf } from "./weights.js";
 
 /** One line of a file. `offset` is where in the file the match is. */
@@ -71,10 +71,8 @@ export async function definitionsOf(search: Search, name: Name, count: number, c
   const term = definedTerm(name.name);
   const filesOf = (numbers: Int32Array) => new Set(Array.from(numbers, (number) => index.files[number]!));
   const likely = filesOf(index.postings("defines", term).files);
-  const types = filesOf(index.postings("definesType", name.name).files);
   const qualified = filesOf(index.postings("defines", definedTerm(name.qualifier ?? "")).files);
-  const promise = (file: IndexedFile) =>
-    2 * Number(likely.has(file)) + Number(types.has(file)) + Number(qualified.has(file));
+  const promise = (file: IndexedFile) => 2 * Number(likely.has(file)) + Number(qualified.has(file));
   const files = mentioning(
     search,
     name,

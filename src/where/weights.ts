@@ -3,53 +3,79 @@ import type { Signal } from "../evidence/signals.js";
 import type { Role } from "./roles.js";
 
 export const FILE_WEIGHTS = {
-  termMatch: 1,
+  /** BM25 of the whole file. */
+  termMatch: 0.3,
+  /** The query's words in the names that it defines. */
   definitionTerms: 0.3,
-  pathTerms: 0.2,
-  opening: 0.1,
-  definesName: 0.3,
-  definesType: 0.3,
+  /** The query's words anywhere in its path. */
+  pathTerms: 0.5,
+  /** Its own name is what was asked for: people name a file after its subject. */
+  fileName: 0.7,
+  /** It defines a name that the query spells out. */
+  definesName: 0.4,
+  /** A stack frame or a typed path points at it. */
   mentioned: 0.5,
-  fileName: 0.6,
-  fileNameQ: 0.01,
-  imported: 0.2,
-  size: 0.1,
-  bytes: 0.01,
-  depth: 0.01,
-  bestPassage: 0.4,
-  top3: 0.01,
-  phrases: 0.1,
-  bestName: 0.1,
-  quotedText: 0.3,
+  /** It holds a quoted message letter for letter. */
+  quotedText: 0.7,
+  /** It defines much, so it is more likely the thing itself than a re-export or a stub. */
+  substance: 0.3,
+  /** It is near the root, where the main modules are. */
+  shallow: 0.3,
+  /** The query's words come together in one place, and not only somewhere in the file. */
+  bestPassage: 0.3,
+  /** They do so in several places. */
+  morePassages: 0.5,
+  /** With `--semantic`: its path and names mean what the query means. */
   meaning: 1,
 };
 
+/** The share of its score that a file loses for its role, unless the query asks for that role or names the file. */
 export const ROLE_DISCOUNTS: Record<Role, number> = {
   source: 0,
   legacy: 0.2,
+  vendored: 0.4,
   test: 0.5,
   example: 0.5,
   docs: 0.5,
   data: 0.5,
-  vendored: 0.4,
   generated: 0.6,
 };
 
 export const SPAN_WEIGHTS = {
+  /** Its file's score, as a share of the best file's. */
   file: 1,
-  termMatch: 1,
-  phrases: 0.2,
-  nameTerms: 0.5,
-  parentTerms: 0.2,
-  wholeDefinition: 0.3,
+  /** BM25 of the span. */
+  termMatch: 0.3,
+  /** BM25 of the whole definition, so that the parts of a long one rise together. */
+  wholeDefinition: 0.4,
+  /** BM25 of the class or module around it. */
+  surroundings: 0.3,
+  /** The query's words in its name. */
+  nameTerms: 0.7,
+  /** It defines a name that the query spells out. */
   definesName: 0.5,
-  stackFrame: 0.6,
-  quotedText: 0.4,
-  topLevel: 0.05,
-  code: 0.1,
-  leanedOn: 0.2,
-  leansOn: 0.05,
-  meaning: 1,
+  /** It is the kind of thing asked for: "which class", "which function". */
+  askedKind: 0.6,
+  stackFrame: 0.5,
+  quotedText: 0.7,
+  /** It branches and loops: things happen there, and not in a declaration or a thin wrapper. */
+  logic: 0.4,
+  /** It is a function, and not a type or a table. */
+  callable: 0.2,
+  /** One of the best spans calls it. */
+  leanedOn: 0.3,
+  /** With `--semantic`. */
+  meaning: 0.7,
+  /** Comments match a report's prose well, and a bug is never in them. */
+  commentary: -0.8,
+  /** What it costs of the budget. */
+  length: -0.1,
+  /** Imports, a licence, a test module, or a file with a discounted role. */
+  aside: -0.5,
+  /** Better spans come from the same file. A long file would otherwise win by numbers. */
+  crowding: -0.1,
+  /** A better span says much the same. */
+  repetition: -0.5,
 };
 
 export function signalsOf<Name extends string>(

@@ -31,7 +31,7 @@ const ANNOTATIONS = raw`(?:@\w{1,40}(?:\([^)\n]{0,80}\))? ){0,3}`;
 const MODIFIERS = raw`${INDENT}${ANNOTATIONS}(?:(?:export|default|declare|public|private|protected|internal|fileprivate|static|final|abstract|sealed|open|data|case|enum|partial|readonly|record|override|implicit|inline|suspend|mutating|async|unsafe|extern|const|local|pub(?:\(\w+\))?) ){0,5}`;
 const TYPE = raw`${MODIFIERS}(?:class|interface|type|typealias|enum|struct|union|trait|protocol|actor|object|record|mixin|module|defmodule|defprotocol) ${QUALIFIER}`;
 const FUNCTION = raw`${MODIFIERS}(?:function\*?|def|defp|defmacrop?|fn|fun|func|macro_rules!) (?:\([^)\n]{1,80}\) |<[^\n(]{1,80}> )?${QUALIFIER}`;
-const CONSTANT = raw`(?:export |pub )?(?:const|static|var|val) |(?=[A-Z][A-Z\d_]{2,60} ?[=:])`;
+const CONSTANT = raw`(?:export |pub )?(?:const|static|var|val) (?!\w{1,100} = require\b)|(?=[A-Z][A-Z\d_]{2,60} ?[=:])`;
 const NOT_A_STATEMENT = raw`(?!return |new |throw |else |await |yield |case )`;
 /** A return type, then a name and its parameters. */
 const TYPED_FUNCTION = raw`${NOT_A_STATEMENT}(?:\w[\w<>\[\],.?:*&]{0,60} ){1,6}[*&]{0,2}${QUALIFIER}(?=\w{1,100}(?:<[\w, ]{1,40}>)?\()`;

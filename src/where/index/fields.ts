@@ -5,12 +5,12 @@
 import { declarationsIn } from "./declarations.js";
 
 /** Raise it with any change to what `fieldsOf` or text/terms.ts gives, so that saved indexes are rebuilt. */
-export const FIELDS_VERSION = 2;
+export const FIELDS_VERSION = 3;
 
 /** Texts, which are split into terms as by `termsOf`. */
-export const TEXT_FIELDS = ["body", "definition", "path", "imports", "opening"] as const;
+export const TEXT_FIELDS = ["body", "definition", "path"] as const;
 /** Lists of names, each of which is one term, exactly as given. */
-export const NAME_FIELDS = ["defines", "definesType"] as const;
+export const NAME_FIELDS = ["defines"] as const;
 
 export type Field = (typeof TEXT_FIELDS)[number] | (typeof NAME_FIELDS)[number];
 /** Finite numbers, stored with the file. `generated` is 1 for a file that says so, or that is minified. */
@@ -22,23 +22,10 @@ export type FileFields = {
 };
 
 export function fieldsOf(path: string, text: string): FileFields {
-  const declarations = declarationsIn(path, text);
-  const names = declarations.map(({ name }) => name);
+  const names = declarationsIn(path, text).map(({ name }) => name);
   return {
-    texts: {
-      body: text,
-      definition: names.join(" "),
-      path,
-      imports: (`\n${text.slice(0, 6000)}`.match(IMPORT) ?? []).join(""),
-      opening: (text.slice(0, 6000).match(/(?:\/\/|\* |# |-- |""").*/g) ?? [])
-        .filter((l) => !/licen|copyright/i.test(l))
-        .join("\n")
-        .slice(0, 1200),
-    },
-    names: {
-      defines: names.map(definedTerm),
-      definesType: declarations.filter(({ isType }) => isType).map(({ name }) => name),
-    },
+    texts: { body: text, definition: names.join(" "), path },
+    names: { defines: names.map(definedTerm) },
     numbers: { generated: Number(isGenerated(text)) },
   };
 }
@@ -48,8 +35,6 @@ export function definedTerm(name: string): string {
   return name.toLowerCase().replace(/[_$]/g, "");
 }
 
-const IMPORT =
-  /\n(?:import|from|use|pub use|#include|require|\} from|(?:const|var|local) \w+ = (?:require|@import))\b.{0,200}/g;
 const GENERATED_MARK =
   /@generated|do not edit|(?:auto-?|automatically |code |file (?:is |was )?)generated (?:by|from|file)/i;
 const HEADER_CHARS = 500;

@@ -1,0 +1,119 @@
+// Ranking accuracy: npx tsx bench/accuracy.mjs --repos DIR [--ablate] [--semantic] [--checkouts DIR] CASES.jsonl...
+// DIR holds a clone of each repository, at owner+name. accuracy/measures.mjs describes the cases. It runs the sources
+// and not the build, so that --ablate can set each weight to 0 in turn, and --try span.logic=0.2 to another value.
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { parseArgs } from "node:util";
+import { openWorkspace } from "../src/index.js";
+import { FILE_WEIGHTS, ROLE_DISCOUNTS, SPAN_WEIGHTS } from "../src/where/weights.js";
+import { measuresOf } from "./accuracy/measures.mjs";
+import { printTable, saveResults, withScratch } from "./speed/measure.mjs";
+
+const { values: flags, positionals: caseFiles } = parseArgs({
+  allowPositionals: true,
+  options: {
+    repos: { type: "string", default: "." },
+    checkouts: { type: "string" },
+    ablate: { type: "boolean" },
+    try: { type: "string", multiple: true, default: [] },
+    semantic: { type: "boolean", default: false },
+  },
+});
+const WEIGHTS = {
+  file: { table: FILE_WEIGHTS, tool: "searchCode" },
+  role: { table: ROLE_DISCOUNTS, tool: "searchCode" },
+  span: { table: SPAN_WEIGHTS, tool: "selectContext" },
+};
+const BASELINE = "as shipped";
+
+const cases = caseFiles.flatMap((path) =>
+  readFileSync(path, "utf8")
+    .trim()
+    .split("\n")
+    .map((line) => ({ ...JSON.parse(line), set: basename(path, ".jsonl") })),
+);
+const variants = [BASELINE, ...flags.try, ...(flags.ablate ? ablations() : [])];
+const scores = [];
+await withScratch(async (scratch) => {
+  for (const group of groupsOf(cases, ({ repo, ref }) => `${repo} ${ref}`).values()) {
+    const options = { offline: true, semantic: flags.semantic, stateDir: join(scratch, "state") };
+    const workspace = openWorkspace(checkOut(group[0], flags.checkouts ?? scratch), options);
+    for (const variant of variants) await withWeights(variant, (tool) => scoreCases(workspace, group, variant, tool));
+    await workspace.close();
+  }
+});
+report();
+
+function ablations() {
+  const inUse = ([name, weight]) => weight !== 0 && (flags.semantic || name !== "meaning");
+  const zeroed = (group) =>
+    Object.entries(WEIGHTS[group].table)
+      .filter(inUse)
+      .map(([name]) => `${group}.${name}=0`);
+  return [...zeroed("file"), zeroed("role").join(), ...zeroed("span")];
+}
+
+/** Tells `work` which tool the variant is about; the baseline is about both. */
+async function withWeights(variant, work) {
+  const changes = variant === BASELINE ? [] : variant.split(",").map((change) => change.split(/[.=](?=[a-z])|=/));
+  const before = Object.values(WEIGHTS).map(({ table }) => [table, { ...table }]);
+  for (const [group, name, value] of changes) WEIGHTS[group].table[name] = Number(value);
+  await work(WEIGHTS[changes[0]?.[0]]?.tool);
+  for (const [table, weights] of before) Object.assign(table, weights);
+}
+
+async function scoreCases(workspace, group, variant, onlyTool) {
+  for (const each of group) {
+    const replies = new Map();
+    for (const [measure, { tool, input, score }] of Object.entries(measuresOf(each))) {
+      if (onlyTool && tool !== onlyTool) continue;
+      const key = JSON.stringify([tool, input]);
+      if (!replies.has(key)) replies.set(key, await workspace[tool](input));
+      scores.push({ variant, set: each.set, repo: each.repo, measure, value: score(replies.get(key)) });
+    }
+  }
+}
+
+function checkOut({ repo, ref }, parent) {
+  const name = repo.replace("/", "+");
+  const dir = resolve(parent, `${name}@${ref.slice(0, 8)}`);
+  if (existsSync(dir)) return dir;
+  const clone = [join(flags.repos, name, "repo"), join(flags.repos, name)].find((path) => existsSync(path));
+  if (!clone) throw new Error(`There is no clone of ${repo} at ${join(flags.repos, name)}`);
+  mkdirSync(parent, { recursive: true });
+  execFileSync("git", ["clone", "--quiet", "--shared", "--no-checkout", clone, dir]);
+  execFileSync("git", ["-C", dir, "checkout", "--quiet", "--force", "--detach", ref]);
+  return dir;
+}
+
+function report() {
+  const suffix = flags.semantic ? "-semantic" : "";
+  const baseline = scores.filter(({ variant }) => variant === BASELINE);
+  for (const [set, rows] of groupsOf(baseline, (row) => row.set)) {
+    const table = [...groupsOf(rows, ({ repo }) => repo), ["all cases", rows]].map(([repo, its]) => ({
+      repo,
+      ...meansOf(its, ({ measure }) => measure),
+    }));
+    printTable(table);
+    saveResults(`accuracy-${set}${suffix}`, { repositories: table });
+  }
+  if (variants.length === 1) return;
+  const table = [...groupsOf(scores, ({ variant }) => variant)].map(([variant, rows]) => ({
+    variant: variant.startsWith("role.") && variant.includes(",") ? "role.*=0" : variant,
+    ...meansOf(rows, ({ measure }) => measure),
+  }));
+  printTable(table);
+  if (flags.ablate) saveResults(`accuracy-ablation${suffix}`, { variants: table });
+}
+
+function meansOf(rows, keyOf) {
+  const mean = (group) => group.reduce((sum, { value }) => sum + value, 0) / group.length;
+  return Object.fromEntries([...groupsOf(rows, keyOf)].map(([key, group]) => [key, mean(group)]));
+}
+
+function groupsOf(rows, keyOf) {
+  const groups = new Map(rows.map((row) => [keyOf(row), []]));
+  for (const row of rows) groups.get(keyOf(row)).push(row);
+  return groups;
+}

@@ -1,0 +1,39 @@
+// What each kind of case asks, and how its answer is scored. A case is one JSON line with `repo` ("owner/name"),
+// `ref` (a commit), `query`, and one of these sets of labels:
+//   relevant: [paths], root?    the files that answer it, and the source folder
+//   file, keywords: [words]     the file that answers it, and names that the reply must show
+//   file, hunks: [[from, to]]   the file and the lines that the fix of a bug report changed
+const isPath = (path, label) => path === label || path.endsWith(`/${label}`);
+
+/** `{ tool, input, score }` for each measure of the case. */
+export function measuresOf({ query, root, relevant, file, keywords, hunks }) {
+  const search = (input, score) => ({ tool: "searchCode", input: { query, ...input }, score });
+  const select = (budgetTokens, score) => ({ tool: "selectContext", input: { query, budgetTokens }, score });
+  if (relevant) {
+    const score = ({ hits }) => ndcg(hits, relevant);
+    return { ndcg: search(root ? { include: [root] } : {}, score), ndcgWholeRepo: search({}, score) };
+  }
+  if (hunks) {
+    const covers = (span) =>
+      span.path === file && hunks.some(([from, to]) => span.startLine <= to && span.endLine >= from);
+    return {
+      fileAt5: search({ topK: 5 }, ({ hits }) => Number(hits.some(({ path }) => path === file))),
+      linesAt8000: select(8000, ({ spans }) => Number(spans.some(covers))),
+    };
+  }
+  const answersIn = (textOf) => (reply) =>
+    Number(
+      reply.spans.some(({ path }) => isPath(path, file)) &&
+        keywords.every((word) => textOf(reply).toLowerCase().includes(word.toLowerCase())),
+    );
+  const answers = answersIn(({ text }) => text);
+  // Stricter: a name in a label or among the pointers to what was left out does not count.
+  const inSpans = answersIn(({ spans }) => spans.map(({ text }) => text).join("\n"));
+  return { at2000: select(2000, answers), at6000: select(6000, answers), inSpansAt2000: select(2000, inSpans) };
+}
+
+function ndcg(hits, labels) {
+  const gain = (ranks) => ranks.reduce((sum, rank) => sum + 1 / Math.log2(rank + 2), 0);
+  const ranks = new Set(labels.map((label) => hits.findIndex(({ path }) => isPath(path, label))));
+  return gain([...ranks].filter((rank) => rank >= 0)) / gain([...labels.slice(0, 10).keys()]);
+}

@@ -1,0 +1,127 @@
+/** Measures each piece of one file against the query. What depends on other spans is left to span-ranking.ts. */
+import type { Definition, LineRange, Outline } from "../syntax/types.js";
+import type { Lines } from "../text/lines.js";
+import type { Mention } from "./bug-report.js";
+import { LONGEST_PIECE_CHARS, type Piece, sizeOf } from "./cut.js";
+import type { RankedFile } from "./file-ranking.js";
+import { definedTerm } from "./index/fields.js";
+import { nameMatchOf } from "./matching.js";
+import { termMatchIn } from "./passages.js";
+import type { Query } from "./query.js";
+import type { Search } from "./request.js";
+import { isNamed, symbolOf } from "./symbols.js";
+import type { SPAN_WEIGHTS } from "./weights.js";
+
+export type SpanMeasures = Record<keyof typeof SPAN_WEIGHTS, number>;
+
+/** What a piece is whatever the query, worked out once. */
+type Traits = {
+  symbol?: string;
+  words: string;
+  term: string;
+  nameShare: number;
+  logic: number;
+  commentary: number;
+  isAside: boolean;
+};
+
+/** How much of a definition's name its later parts and members inherit: the rest of a function is that function, but not so of a class. */
+const NAME_SHARES = { opening: 1, restOfCode: 0.8, restOfContainer: 0.3 };
+const CONTAINER = /^(?:class|struct|interface|trait|protocol|object|module|namespace|impl|extension|enum|record)$/;
+const BRANCH = /^[ \t]*(?:\} )?(?:else )?(?:if|elif|unless|guard|for|while|loop|switch|match|case|when|try)\b/gm;
+const MANY_BRANCHES = 3;
+const LONGEST_COUNTED = 5;
+
+const knownTraits = new WeakMap<Piece, Traits>();
+
+export function* measureSpans({ matcher, query }: Search, file: RankedFile, outline: Outline, pieces: Piece[]) {
+  const { opened, matches, mentions } = file;
+  const { lines } = opened;
+  const termMatchOf = ({ startLine, endLine }: LineRange) =>
+    termMatchIn(matcher, matches, lines.startOf(startLine), lines.endOf(endLine));
+  const wholes = new Map<Definition, number>();
+  const wholeOf = (definition: Definition) => {
+    if (!wholes.has(definition)) wholes.set(definition, termMatchOf(definition));
+    return wholes.get(definition) ?? 0;
+  };
+  const quoted = query.quotedTexts.filter((text) => lines.text.includes(text));
+  const names = new Map(query.names.toReversed().map((name) => [definedTerm(name.name), name]));
+
+  for (const piece of pieces) {
+    const traits = knownTraits.get(piece) ?? traitsOf(lines, outline, piece);
+    knownTraits.set(piece, traits);
+    const { nameShare } = traits;
+    const owner = outline.definitions[piece.owner ?? -1];
+    const parent = outline.definitions[owner?.parent ?? -1];
+    const termMatch = termMatchOf(piece);
+    const wholeDefinition = owner && piece.shape === "part" ? nameShare * wholeOf(owner) : termMatch;
+    const inherited = parent && isNamed(parent) ? restShareOf(parent) * nameMatchOf(matcher, parent.name) : 0;
+    const named = owner && isNamed(owner) ? names.get(traits.term) : undefined;
+    const measures: SpanMeasures = {
+      file: 0,
+      termMatch,
+      wholeDefinition,
+      surroundings: parent ? wholeOf(parent) : wholeDefinition,
+      nameTerms: Math.max(nameShare * nameMatchOf(matcher, traits.words), inherited),
+      definesName: owner && named ? nameShare * fitOfName(named, owner, parent) : 0,
+      askedKind: Number(nameShare === NAME_SHARES.opening && isOfKind(owner, query.kind)),
+      stackFrame: mentions.reduce((most, mention) => Math.max(most, fitOfFrame(mention, piece, owner)), 0),
+      quotedText: Number(quoted.some((text) => lines.slice(piece.startLine, piece.endLine).includes(text))),
+      logic: query.class === "name" ? 0 : traits.logic,
+      callable: Number(query.class !== "name" && (owner?.kind === "function" || owner?.kind === "method")),
+      leanedOn: 0,
+      meaning: 0,
+      commentary: query.isReport ? traits.commentary : 0,
+      length: Math.min(LONGEST_COUNTED, sizeOf(lines, piece) / LONGEST_PIECE_CHARS),
+      aside: Number(file.isDiscounted || (traits.isAside && !query.roles.has("test"))),
+      crowding: 0,
+      repetition: 0,
+    };
+    yield { piece, symbol: traits.symbol, measures };
+  }
+}
+
+function traitsOf(lines: Lines, outline: Outline, { startLine, endLine, owner: index, shape }: Piece): Traits {
+  const owner = outline.definitions[index ?? -1];
+  const symbol = symbolOf(outline, index);
+  const opens = owner && startLine <= owner.nameLine && owner.nameLine <= endLine;
+  let commentLines = 0;
+  for (const comment of outline.comments) {
+    commentLines += Math.max(0, Math.min(comment.endLine, endLine) - Math.max(comment.startLine, startLine) + 1);
+  }
+  return {
+    symbol,
+    // A heading or a test's title, as one word.
+    words: owner?.name.replace(/[^\p{L}\p{N}]+/gu, "_") ?? "",
+    term: definedTerm(owner?.name ?? ""),
+    nameShare: opens ? NAME_SHARES.opening : restShareOf(owner),
+    logic: Math.min(1, (lines.slice(startLine, endLine).match(BRANCH)?.length ?? 0) / MANY_BRANCHES),
+    commentary: Math.min(1, commentLines / (endLine - startLine + 1)),
+    isAside: shape === "preamble" || /^tests?\./.test(symbol ?? ""),
+  };
+}
+
+function restShareOf(definition: Definition | undefined): number {
+  return CONTAINER.test(definition?.kind ?? "") ? NAME_SHARES.restOfContainer : NAME_SHARES.restOfCode;
+}
+
+/** Half for another spelling, and half again for a member of something other than what the query says. */
+function fitOfName(
+  { name, qualifier, weight }: Query["names"][number],
+  owner: Definition,
+  parent?: Definition,
+): number {
+  const holder = owner.owner ?? parent?.name;
+  const isOfAnother = qualifier && holder && definedTerm(holder) !== definedTerm(qualifier);
+  return weight / (name === owner.name ? 1 : 2) / (isOfAnother ? 2 : 1);
+}
+
+function isOfKind(definition: Definition | undefined, kind: Query["kind"]): boolean {
+  return kind !== undefined && (definition?.kind === kind || (kind === "class" && definition?.kind === "struct"));
+}
+
+/** A frame's line may be from another release, so its function's name counts for more. */
+function fitOfFrame({ line = 0, symbol, weight }: Mention, { startLine, endLine }: Piece, owner?: Definition): number {
+  const holdsLine = Number(startLine <= line && line <= endLine);
+  return weight * (symbol ? 0.75 * Number(owner?.name === symbol) + 0.25 * holdsLine : holdsLine);
+}
