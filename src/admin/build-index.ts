@@ -10,7 +10,8 @@ import type { Workspace } from "../workspace/workspace.js";
 export type IndexFlags = { github?: boolean };
 export type IndexReport = {
   value: Record<string, unknown>;
-  text: string /** Running it again could do more. */;
+  text: string;
+  /** Running it again could do more. */
   isUnfinished: boolean;
 };
 
@@ -32,7 +33,10 @@ const STEPS: readonly Step[] = [
     name: "history",
     async run(workspace, call) {
       const value = await buildHistoryIndex(workspace, call);
-      return { value, line: `${counted(value.commits, "commit")}, ${value.added} new` };
+      return {
+        value,
+        line: `${counted(value.commits, "commit")}, ${value.added} new${value.store === "sqlite" ? "" : ` to ${value.store}`}`,
+      };
     },
   },
   {

@@ -10,10 +10,14 @@ const SIZE_BITS = 5;
 const ROW_MASK = (1 << BLOCK_BITS) - 1;
 
 /** The entries of one term in one block. */
-export type PostingBlock = { firstRow: number; entries: Uint32Array };
+export type PostingBlock = {
+  firstRow: number;
+  entries: Uint32Array;
+};
 /** All that an entry says besides its row. */
 export type Occurrence = {
-  field: Field /** Roughly how many terms the field has. */;
+  field: Field;
+  /** Roughly how many terms the field has. */
   size: number;
   isRoutine: boolean;
 };

@@ -1,22 +1,37 @@
-/** Finishes the history index of HEAD ahead of time, for `wherefore index`. */
+/** Finishes the history index of HEAD ahead of time, here or in a team's store, for `wherefore index`. */
 import type { Call } from "../../evidence/call.js";
-import type { Workspace } from "../../workspace/workspace.js";
-import { despiteDamage, openHistory, unfinishedDetail, viewOf } from "./history.js";
-import { indexerOf, UNTIL_FINISHED } from "./indexer.js";
 import { ALL_PARTS } from "../../store/commit-terms.js";
+import type { Settings } from "../../workspace/settings.js";
+import type { Workspace } from "../../workspace/workspace.js";
+import { type History, openHistory } from "./history.js";
+import { indexerOf, UNTIL_FINISHED } from "./indexer.js";
+import { uploadHistory } from "./upload.js";
+import { despiteDamage, type IndexView, unfinishedDetail, viewOf } from "./view.js";
 
-export type HistoryBuilt = { commits: number /** Indexed by this run. */; added: number };
+export type HistoryBuilt = {
+  store: Settings["store"];
+  commits: number;
+  /** Indexed or uploaded by this run. */
+  added: number;
+};
 
 export async function buildHistoryIndex(workspace: Workspace, call: Call): Promise<HistoryBuilt> {
+  const { store } = workspace.settings;
   const history = await openHistory(workspace, {}, call);
-  const indexer = indexerOf(workspace, history.repository);
   return despiteDamage(async () => {
-    const { index, all } = await viewOf(history, indexer, call);
-    const before = index.unfinished(all, ALL_PARTS).length;
-    const backlog = await indexer.advance(all, UNTIL_FINISHED, call);
-    if (backlog.messages + backlog.hunks > 0) call.addGap("indexUnfinished", unfinishedDetail(backlog, index.isSaved));
-    if (!index.isSaved)
-      call.addGap("unavailable", "the history index cannot be saved; set WHEREFORE_CACHE_DIR to a writable folder");
-    return { commits: all.count, added: before - index.unfinished(all, ALL_PARTS).length };
+    const view = await viewOf(history, call);
+    const commits = view.all.count;
+    const added = await (store === "sqlite" ? finish(history, view, call) : uploadHistory(history, commits, call));
+    return { store, commits, added };
   });
+}
+
+async function finish({ workspace, repository }: History, { index, all }: IndexView, call: Call): Promise<number> {
+  const before = index.unfinished(all, ALL_PARTS).length;
+  const backlog = await indexerOf(workspace, repository).advance(all, UNTIL_FINISHED, call);
+  if (backlog.messages + backlog.hunks > 0) call.addGap("indexUnfinished", unfinishedDetail(backlog, index.isSaved));
+  if (!index.isSaved) {
+    call.addGap("unavailable", "the history index cannot be saved; set WHEREFORE_CACHE_DIR to a writable folder");
+  }
+  return before - index.unfinished(all, ALL_PARTS).length;
 }

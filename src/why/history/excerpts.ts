@@ -12,7 +12,11 @@ import { distinctTerms } from "./read-terms.js";
 
 /** Each term's share of the query. */
 export type Shares = ReadonlyMap<string, number>;
-export type Excerpt = { quote: Quote /** How much of the query it holds, from 0 to 1. */; share: number };
+export type Excerpt = {
+  quote: Quote;
+  /** How much of the query it holds, from 0 to 1. */
+  share: number;
+};
 
 const PASSAGE_CHARACTERS = 320;
 const LONGEST_SEARCHED_MESSAGE = 50_000;

@@ -102,14 +102,14 @@ export class Indexer {
 
   /** False if an object was absent. */
   async #read(pass: Pass, reach: Reach, rows: readonly number[], until: number, call: Call): Promise<boolean> {
-    const batch = new Map<number, CommitTerms>();
+    let batch = new Map<number, CommitTerms>();
     let batchTerms = 0;
     let done = 0;
     let failures = 0;
     const isLate = () => done >= LEAST_COMMITS && performance.now() > until;
     const save = () => {
       if (batch.size > 0) this.index.save(reach, batch);
-      batch.clear();
+      batch = new Map();
       batchTerms = 0;
     };
     while (done < rows.length && failures < MOST_FAILURES && !isLate()) {

@@ -6,7 +6,11 @@ import { type Field, PART, PART_OF } from "../../store/commit-terms.js";
 import type { Reach } from "../../store/local.js";
 import { OCCURRENCES, occurrenceIn, type PostingBlock, rowIn } from "../../store/postings.js";
 
-export type TermPostings = { postings: readonly PostingBlock[] /** Its share of the query. */; share: number };
+export type TermPostings = {
+  postings: readonly PostingBlock[];
+  /** Its share of the query. */
+  share: number;
+};
 /** For one commit and one term: the points that each field earned. */
 export type FieldPoints = Partial<Record<Field, number>>;
 

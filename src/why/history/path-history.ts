@@ -6,7 +6,11 @@ import { streamSummaries, streamTouching } from "../../git/summaries.js";
 import { oncePer } from "../../workspace/workspace.js";
 import { reachKey, type Tip } from "./reach.js";
 
-export type PathHistory = { ids: string[] /** The path itself, and the files that it came from. */; names: string[] };
+export type PathHistory = {
+  ids: string[];
+  /** The path itself, and the files that it came from. */
+  names: string[];
+};
 
 const cacheOf = oncePer<Repository, LRUCache<string, PathHistory>>(
   () => new LRUCache({ maxSize: 500_000, sizeCalculation: ({ ids }) => ids.length + 100 }),

@@ -4,11 +4,13 @@ import { compareText, type Signal, scoreOf } from "../../evidence/signals.js";
 import { type Commit, readCommit } from "../../git/commit.js";
 import { type CommitFacts, FIELDS, type Field } from "../../store/commit-terms.js";
 import { narrowed } from "../../store/local.js";
-import { type History, type IndexView, withIndex } from "./history.js";
+import type { History } from "./history.js";
 import { bestRows, countHolders, type FieldPoints, fieldPoints, landmarkRows, type TermPostings } from "./match.js";
 import { type QueryTerm, queryTermsOf } from "./query.js";
 import { commitIdOf, indexedName } from "./reach.js";
+import { isSubfolder } from "./read-terms.js";
 import { discountSignals, phraseSignal } from "./signals.js";
+import { type IndexView, withIndex } from "./view.js";
 
 export type HistoryQuery = {
   text: string;
@@ -39,8 +41,11 @@ export type RankedCommit = CommitFacts & {
 
 export type Ranking = {
   commits: RankedCommit[];
-  terms: RankedTerm[] /** The size of the history asked about. */;
+  terms: RankedTerm[];
+  /** The size of the history asked about. */
   searched: number;
+  /** False with a store that cannot count: a term that seems to be in no commit may then be in some. */
+  isCounted: boolean;
 };
 
 type Nominee = Omit<RankedCommit, "commit" | "score"> & { id: string; time: number };
@@ -56,21 +61,23 @@ const LANDMARK_POINTS = 0.5;
 const MOST_NAMES = 8;
 
 export async function rankCommits(history: History, query: HistoryQuery, call: Call): Promise<Ranking> {
-  const { nominees, terms, searched } = await withIndex(history, call, (view) => nominate(view, history, query));
+  const wanted = { text: query.text, limit: query.limit + SPARE_NOMINEES, ids: [...(query.nominated?.keys() ?? [])] };
+  const { nominees, ...about } = await withIndex(history, wanted, call, (view) => nominate(view, history, query));
   const read = await Promise.all(nominees.map(({ id }) => call.attempt(() => readCommit(history.repository, id))));
   const ranked = nominees.flatMap((nominee, i) => {
     const commit = read[i];
     if (!commit) return [];
-    const earned = [...nominee.signals, ...phraseSignal(commit, query.text, terms)];
+    const earned = [...nominee.signals, ...phraseSignal(commit, query.text, about.terms)];
     const signals = [...earned, ...discountSignals(scoreOf(earned), commit, nominee)];
     return [{ ...nominee, commit, signals, score: scoreOf(signals) }];
   });
   ranked.sort((a, b) => b.score - a.score || b.time - a.time || compareText(a.commit.id, b.commit.id));
-  return { commits: ranked.slice(0, query.limit), terms, searched };
+  return { commits: ranked.slice(0, query.limit), ...about };
 }
 
-function nominate(view: IndexView, { tip }: History, { text, context, limit, nominated = new Map() }: HistoryQuery) {
-  const { index, scope } = view;
+function nominate(view: IndexView, { repository, tip }: History, { text, context, limit, ...query }: HistoryQuery) {
+  const { index, scope, team } = view;
+  const nominated = new Map([...(team?.meaning ?? []), ...(query.nominated ?? [])]);
   const terms = weighTerms(view, queryTermsOf(text, context));
   const [own, refining] = [terms.filter((term) => !term.isContext), terms.filter((term) => term.isContext)];
   const named = nominated.size > 0 ? index.rowsOf([...nominated.keys()].map((id) => indexedName(id, tip))) : [];
@@ -81,6 +88,7 @@ function nominate(view: IndexView, { tip }: History, { text, context, limit, nom
   const points = terms.map((term) => fieldPoints(term, chosen));
   const nominees = index
     .commits(scope, rows)
+    .filter(({ files }) => files > 0 || !isSubfolder(repository))
     .map(({ row, id: name, files, lines, routine }): Nominee => {
       const id = commitIdOf(name);
       const { signals, matches } = termSignals(
@@ -100,7 +108,7 @@ function nominate(view: IndexView, { tip }: History, { text, context, limit, nom
     .sort((a, b) => scoreOf(b.signals) - scoreOf(a.signals) || compareText(a.id, b.id))
     // Thousands tie only where a script made them in one second.
     .filter(({ id }, place) => place < 4 * (limit + SPARE_NOMINEES) || nominated.has(id));
-  return { nominees, terms, searched: scope.count };
+  return { nominees, terms, searched: view.total.scope, isCounted: !team || team.counts !== undefined };
 }
 
 /** Whoever searches for a name wants its birth and its death, however large those commits were. */
@@ -119,11 +127,17 @@ function landmarkSignals(terms: readonly (RankedTerm & TermPostings)[], { scope 
   return signals;
 }
 
-function weighTerms({ index, all }: IndexView, terms: readonly QueryTerm[]): (RankedTerm & TermPostings)[] {
+function weighTerms(
+  { index, all, total, team }: IndexView,
+  terms: readonly QueryTerm[],
+): (RankedTerm & TermPostings)[] {
   const counted = terms.map((term) => {
     const postings = index.postings(all, term.term);
-    const holders = countHolders(postings, all);
-    const rarity = Math.log(1 + (all.count - holders.commits + 0.5) / (holders.commits + 0.5));
+    const [here, shared] = [countHolders(postings, all), team?.counts?.get(term.term)];
+    // A store counts the commits of every branch that was uploaded.
+    const most = (kind: keyof typeof here) => Math.min(total.all, Math.max(here[kind], shared?.[kind] ?? 0));
+    const holders = { commits: most("commits"), messages: most("messages") };
+    const rarity = Math.log(1 + (total.all - holders.commits + 0.5) / (holders.commits + 0.5));
     const worth = term.weight * rarity * (holders.commits > 0 ? 1 : term.isContext ? 0 : UNKNOWN_TERM_WEIGHT);
     return { ...term, ...holders, rarity, postings, share: worth };
   });

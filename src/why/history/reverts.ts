@@ -6,8 +6,9 @@ import { streamSummaries } from "../../git/summaries.js";
 import type { Field } from "../../store/commit-terms.js";
 import { OCCURRENCES, occurrenceIn, rowIn } from "../../store/postings.js";
 import { stemOf, termsOf, termsOfWord } from "../../text/terms.js";
-import { type History, type IndexView, withIndex } from "./history.js";
+import type { History } from "./history.js";
 import { commitIdOf } from "./reach.js";
+import { type IndexView, withIndex } from "./view.js";
 
 export type Revert = {
   commit: Commit;
@@ -27,7 +28,8 @@ export async function findReverts(
   wanted: { paths: readonly string[]; names: readonly string[] },
   call: Call,
 ): Promise<Revert[]> {
-  const found = await withIndex(history, call, (view) => nominateReverts(view, wanted.paths, wanted.names));
+  const asked = { text: ["revert", ...wanted.names, ...wanted.paths].join(" "), limit: MOST_REVERTS };
+  const found = await withIndex(history, asked, call, (view) => nominateReverts(view, wanted.paths, wanted.names));
   const reverts: Revert[] = [];
   const ids = found.map(({ id }) => id).filter((id) => !history.tip.cutOff.has(id));
   for await (const { id, changes } of streamSummaries(history.repository, ids, "paths", call.signal)) {

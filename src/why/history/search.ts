@@ -39,7 +39,7 @@ export type HistorySearch = {
 const DEFAULT_TOP_K = 10;
 /** Ranked beyond `topK`, to stand in for repeats and to be listed in the receipt. */
 const SPARE_COMMITS = 10;
-/** A hit is noise if it falls this far behind the best both in score and in how much of the query it holds. */
+/** A hit without any name of the query is noise if it falls this far behind the best both in score and in how much of the query it holds. */
 const LEAST_SCORE = 0.6;
 const LEAST_SHARE = 0.6;
 /** A message explains and a diff only shows, so the diff is quoted when it holds clearly more of the query. */
@@ -51,7 +51,7 @@ export async function searchHistory(workspace: Workspace, request: HistoryReques
   const { query, context, topK = DEFAULT_TOP_K } = request;
   const found = await call.attempt(async () => {
     const history = await openScope(workspace, request, call);
-    const { commits, terms, searched } = await rankCommits(
+    const { commits, terms, searched, isCounted } = await rankCommits(
       history,
       { text: query, context, limit: topK + SPARE_COMMITS },
       call,
@@ -65,7 +65,7 @@ export async function searchHistory(workspace: Workspace, request: HistoryReques
     const isQuoted = (word: string) => posts.some(({ quote }) => quote.text.toLowerCase().includes(word.toLowerCase()));
     const words = {
       found: [...found, ...missing.filter(isQuoted)],
-      missing: missing.filter((word) => !isQuoted(word)),
+      missing: isCounted ? missing.filter((word) => !isQuoted(word)) : [],
     };
     return { hits: merged, rejected, searched, words };
   });
@@ -96,7 +96,9 @@ async function hitsOf(
     );
   const bestShare = Math.max(...commits.slice(0, topK).map(({ matches }) => shareOf(matches.keys(), shares)));
   const isNoise = ({ score, matches }: RankedCommit) =>
-    score < LEAST_SCORE * (commits[0]?.score ?? 0) && shareOf(matches.keys(), shares) < LEAST_SHARE * bestShare;
+    !terms.some(({ term, isName }) => isName && matches.has(term)) &&
+    score < LEAST_SCORE * (commits[0]?.score ?? 0) &&
+    shareOf(matches.keys(), shares) < LEAST_SHARE * bestShare;
   const wantsDiff = (each: RankedCommit) =>
     held(each, DIFF_FIELDS) > DIFF_ADVANTAGE * held(each, MESSAGE_FIELDS) && !history.tip.cutOff.has(each.commit.id);
 

@@ -1,0 +1,138 @@
+/**
+ * The team store on Upstash Vector: one namespace a repository, one record a commit, embedded by the index's own model.
+ * Upstash documents no way to escape a filter's strings, so filters hold only numbers and hashes.
+ */
+import { Index } from "@upstash/vector";
+import type { Call } from "../evidence/call.js";
+import { sha256 } from "../evidence/hash.js";
+import { counted, cut } from "../text/display.js";
+import { wordsOf } from "../text/terms.js";
+import { askStore, newerFormat, type Service, WAIT_MS } from "./failure.js";
+import { wholeNameOf } from "./plain-words.js";
+import type { Nomination, SharedCommit, StoreQuery, TeamStore } from "./team.js";
+
+/** Later formats may add fields, and must go on reading this one. */
+type Metadata = {
+  format: number;
+  time: number;
+  /** `nameKey` of the identifiers in the commit. */
+  names: string[];
+};
+
+const FORMAT = 1;
+const NAMESPACE_PREFIX = "wherefore-";
+const BATCH_RECORDS = 1000;
+const UPSERT_RECORDS = 100;
+const UPSERT_WAIT_MS = 120_000;
+const MOST_RESULTS = 1000;
+/** The models read 512 tokens, so the message must leave room for the change. */
+const CHARACTERS = {
+  message: 1200,
+  paths: 300,
+  words: 300,
+  query: 2000,
+};
+/** 11 bytes each, in at most 48 KB of metadata. */
+const MOST_NAMES = 4000;
+const MOST_QUERY_NAMES = 8;
+
+export class UpstashStore implements TeamStore {
+  readonly name = "Upstash";
+  readonly #url: string;
+  readonly #token: string;
+  readonly #service: Service;
+  #pending = new Map<string, number>();
+
+  constructor(url: string, token: string) {
+    this.#url = url;
+    this.#token = token;
+    this.#service = { name: this.name, variables: "UPSTASH_VECTOR_REST_URL and its token", secrets: [token] };
+  }
+
+  async repositories(call: Call): Promise<string[]> {
+    const namespaces = await this.#ask(WAIT_MS.read, call, async (index) =>
+      Object.entries((await index.info()).namespaces),
+    );
+    const ours = namespaces.filter(([name]) => name.startsWith(NAMESPACE_PREFIX));
+    this.#pending = new Map(
+      ours.map(([name, about]) => [name.slice(NAMESPACE_PREFIX.length), about.pendingVectorCount]),
+    );
+    return [...this.#pending.keys()];
+  }
+
+  async held(repository: string, ids: readonly string[], call: Call): Promise<string[]> {
+    const held: string[] = [];
+    for (let at = 0; at < ids.length; at += BATCH_RECORDS) {
+      // Metadata is large, so the format is checked only when one record is asked for, as the tip always is.
+      const options = { namespace: NAMESPACE_PREFIX + repository, includeMetadata: ids.length === 1 };
+      const records = await this.#ask(WAIT_MS.read, call, async (index) =>
+        (await index.fetch(ids.slice(at, at + BATCH_RECORDS), options)).filter((record) => record !== null),
+      );
+      const format = Number(records[0]?.metadata?.format);
+      if (format > FORMAT) throw newerFormat(this.name, format, FORMAT);
+      held.push(...records.map(({ id }) => id));
+    }
+    return held;
+  }
+
+  async nominate(repository: string, { text, limit, untilTime }: StoreQuery, call: Call): Promise<Nomination> {
+    const search = (filter: string) =>
+      this.#ask(WAIT_MS.read, call, async (index) => {
+        const query = { data: cut(text, CHARACTERS.query), topK: Math.min(limit, MOST_RESULTS), filter };
+        return (await index.query(query, { namespace: NAMESPACE_PREFIX + repository })).map(({ id }) => String(id));
+      });
+    const pending = this.#pending.get(repository);
+    if (pending) call.addGap("indexUnfinished", `Upstash is still indexing ${counted(pending, "commit")}; ask again`);
+    const inTime = `time <= ${Math.floor(untilTime)}`;
+    // An embedding blurs identifiers, so they are also looked for exactly.
+    const names = nameKeys(wordsOf(text)).slice(0, MOST_QUERY_NAMES);
+    const hasName = names.map((key) => `names CONTAINS '${key}'`).join(" OR ");
+    const [byMeaning, byWords] = await Promise.all([
+      search(inTime),
+      hasName ? search(`${inTime} AND (${hasName})`) : [],
+    ]);
+    return { byMeaning, byWords };
+  }
+
+  async add(repository: string, commits: readonly SharedCommit[], call: Call): Promise<number> {
+    for (let at = 0; at < commits.length; at += UPSERT_RECORDS) {
+      const records = commits.slice(at, at + UPSERT_RECORDS).map(recordOf);
+      await this.#ask(UPSERT_WAIT_MS, call, (index) =>
+        index.upsert(records, { namespace: NAMESPACE_PREFIX + repository }),
+      );
+    }
+    return commits.length;
+  }
+
+  async finish(): Promise<void> {}
+
+  async close(): Promise<void> {}
+
+  #ask<T>(waitMs: number, call: Call, work: (index: Index<Metadata>) => Promise<T>): Promise<T> {
+    return askStore(this.#service, waitMs, call, (signal) => {
+      // Given a plain signal, the client turns an abort into a successful reply.
+      const options = { signal: () => signal, retry: { retries: 1 }, enableTelemetry: false };
+      return work(new Index<Metadata>({ url: this.#url, token: this.#token, ...options }));
+    });
+  }
+}
+
+function recordOf({ id, time, subject, body, paths, added, removed, touched }: SharedCommit) {
+  const message = `${subject}\n\n${body}`;
+  const listed = (label: string, words: readonly string[], length: number) =>
+    words.length > 0 ? `${label}: ${cut(words.slice(0, length).join(" "), length)}` : "";
+  const parts = [
+    cut(message, CHARACTERS.message).trim(),
+    listed("Files", paths, CHARACTERS.paths),
+    listed("Added", added, CHARACTERS.words),
+    listed("Removed", removed, CHARACTERS.words),
+  ];
+  const names = nameKeys([...wordsOf(message), ...removed, ...added, ...touched, ...wordsOf(paths.join(" "))]);
+  const metadata: Metadata = { format: FORMAT, time, names: names.slice(0, MOST_NAMES) };
+  // A record cannot be empty, and a commit with nothing to search must still be held.
+  return { id, data: parts.filter(Boolean).join("\n") || "-", metadata };
+}
+
+function nameKeys(words: readonly string[]): string[] {
+  return [...new Set(words.flatMap((word) => wholeNameOf(word) ?? []))].map((name) => sha256(name).slice(0, 8));
+}
