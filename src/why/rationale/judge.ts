@@ -45,12 +45,12 @@ export function judge(witness: Witness, commonTopic: Topic): Judged[] {
   const topic = witness.topic ?? commonTopic;
   const settings = settingsOf(paragraphsOf(witness.source, witness.within), witness.source.address.kind);
   const passages = worthJudging(settings, topic).flatMap((setting) => judgeParagraph(setting, witness, topic));
-  const kept: Judged[] = [];
-  for (const passage of passages.sort(bestFirst)) {
-    const { start, end } = passage.quote;
-    if (!kept.some(({ quote }) => quote.start < end && start < quote.end)) kept.push(passage);
-  }
-  return kept;
+  const taken = new Uint8Array(witness.source.text.length);
+  return passages.sort(bestFirst).filter(({ quote: { start, end } }) => {
+    if (taken.subarray(start, end).includes(1)) return false;
+    taken.fill(1, start, end);
+    return true;
+  });
 }
 
 function judgeParagraph(setting: Setting, witness: Witness, topic: Topic): Judged[] {

@@ -76,7 +76,7 @@ const HTML_TAG = /<\/?(?:p|br|details|summary|div|img|a|b|i|em|strong|sub|sup|ul
 
 const COMMENT_MARKERS = [
   /^[ \t]*(?:\/\/[/!]?|\/\*+!?|\*+(?!\/)|#+:?|--+(?:\[\[| \|)?|;+|%+|\{-\|?|\(\*|<!--|[rRuU]?(?:"""|''')|=begin|=end)/gm,
-  /(?:\*+\/|-\}|\*\)|-->|"""|''')[ \t]*$/gm,
+  /(?:\*{1,100}\/|-\}|\*\)|-->|"""|''')[ \t]*$/gm,
 ];
 const DIRECTIVE =
   /(?:eslint-(?:dis|en)able\S*(?: +[@\w/-]+,?(?= |$))*?(?: --|$)|(?:biome|deno-lint|prettier)-ignore(?: \S+:)?|@ts-[a-z-]+:?|noqa(?::[ A-Z\d,]+)?|nolint(?::\S+)?|(?:type|pyright): ?ignore\S*|pragma:? no ?cover|(?:pylint|rubocop|fmt): ?\S+|(?:istanbul|c8) ignore \w+|go:\w+.*)/gm;

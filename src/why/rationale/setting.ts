@@ -10,6 +10,8 @@ export type Setting = {
   all: readonly Paragraph[];
   /** The paragraphs of the same bullet, squashed commit or section, itself among them. */
   part: readonly Paragraph[];
+  /** Its index in `part`. */
+  at: number;
   /** How many such parts the source has. */
   parts: number;
   heading?: Paragraph;
@@ -18,15 +20,17 @@ export type Setting = {
 
 export function settingsOf(all: readonly Paragraph[], kind: SourceAddress["kind"]): Setting[] {
   const byPart = new Map<number, Paragraph[]>();
-  for (const paragraph of all) {
-    if (!byPart.get(paragraph.part)?.push(paragraph)) byPart.set(paragraph.part, [paragraph]);
-  }
+  const placed = all.map((paragraph) => {
+    const part = byPart.get(paragraph.part) ?? [];
+    byPart.set(paragraph.part, part);
+    return { paragraph, part, at: part.push(paragraph) - 1 };
+  });
   const parts = byPart.size - Number(byPart.has(0));
   let heading: Paragraph | undefined;
-  return all.flatMap((paragraph) => {
+  return placed.flatMap(({ paragraph, part, at }) => {
     if (paragraph.kind === "heading") heading = paragraph;
     if (paragraph.kind === "heading" || paragraph.kind === "code") return [];
-    return [{ paragraph, all, part: byPart.get(paragraph.part) ?? [], parts, heading, kind }];
+    return [{ paragraph, all, part, at, parts, heading, kind }];
   });
 }
 
@@ -34,8 +38,7 @@ export function settingsOf(all: readonly Paragraph[], kind: SourceAddress["kind"
 const CONTEXT_PARAGRAPHS = 2;
 
 /** The rest of what the writer said on the same matter. */
-export function contextOf({ paragraph, part }: Setting): string {
-  const at = part.indexOf(paragraph);
+export function contextOf({ part, at }: Setting): string {
   return [...part.slice(0, 1), ...part.slice(Math.max(1, at - CONTEXT_PARAGRAPHS), at + CONTEXT_PARAGRAPHS + 1)]
     .flatMap(({ sentences }) => sentences.map(({ text }) => text))
     .join(" ");
@@ -86,15 +89,16 @@ export function listSignals({ paragraph, parts, kind }: Setting, ties: readonly 
   return isListed && doubt > 0 ? [{ name: "oneOfSeveral", points: -doubt }] : [];
 }
 
+const DEEPEST_PARAGRAPH = 10;
 const ASIDE =
   /^\W*(?:also|additionally|in addition|note|nb|btw|by the way|while (?:here|at it|there)|incidentally|(?:there is )?(?:one more|another)|although|finally|(?:this|it|i|we)(?: \w+)? also)\b/i;
 const ON_TESTS =
   /\b(?:test ?cases?|(?:new|regression|unit) tests?|(?:add|updat|fix|includ|writ|wrot)\w* (?:\w+ ){0,3}(?:tests?|specs?|docs|documentation|benchmarks?))\b/i;
 
 /** A message gives its main reason first. Further down come the details and the other things that were done. */
-export function asideSignals(sentence: Sentence, { paragraph, part, kind }: Setting, isOnTests = false): Signal[] {
+export function asideSignals(sentence: Sentence, { paragraph, part, at, kind }: Setting, isOnTests = false): Signal[] {
   if (kind === "comment" || kind === "doc") return [];
-  const depth = part.slice(0, part.indexOf(paragraph)).filter((each) => each.kind === "prose").length;
+  const depth = part.slice(0, Math.min(at, DEEPEST_PARAGRAPH)).filter((each) => each.kind === "prose").length;
   return [
     depth > 0 && { name: "furtherDown", points: -Math.min(0.36, 0.12 * depth) },
     [sentence, paragraph.sentences[0]].some((each) => ASIDE.test(each?.text ?? "")) && { name: "aside", points: -0.4 },
