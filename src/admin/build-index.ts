@@ -5,6 +5,7 @@ import { readAllThreads } from "../github/open.js";
 import { counted, inline } from "../text/display.js";
 import { buildCodeIndex } from "../where/index/code-index.js";
 import { buildHistoryIndex } from "../why/history/build.js";
+import { embedHistory } from "../why/history/meaning.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 export type IndexFlags = { github?: boolean };
@@ -37,6 +38,13 @@ const STEPS: readonly Step[] = [
         value,
         line: `${counted(value.commits, "commit")}, ${value.added} new${value.store === "sqlite" ? "" : ` to ${value.store}`}`,
       };
+    },
+  },
+  {
+    name: "meaning",
+    async run(workspace, call) {
+      const value = await embedHistory(workspace, call);
+      return value && { value, line: `${counted(value.commits, "commit")} embedded, ${value.added} new` };
     },
   },
   {

@@ -12,6 +12,7 @@ import type { Workspace } from "../../workspace/workspace.js";
 import { threadHits } from "../threads/search.js";
 import { bestLines, bestPassage, type Shares, shareOf } from "./excerpts.js";
 import { type History, openHistory } from "./history.js";
+import { nominateByMeaning } from "./meaning.js";
 import { isAmong } from "./path-history.js";
 import { type RankedCommit, type RankedTerm, rankCommits } from "./rank.js";
 
@@ -53,7 +54,7 @@ export async function searchHistory(workspace: Workspace, request: HistoryReques
     const history = await openScope(workspace, request, call);
     const { commits, terms, searched, isCounted } = await rankCommits(
       history,
-      { text: query, context, limit: topK + SPARE_COMMITS },
+      { text: query, context, limit: topK + SPARE_COMMITS, nominated: await nominateByMeaning(history, query, call) },
       call,
     );
     const own = terms.filter((term) => !term.isContext);

@@ -50,7 +50,7 @@ const TOLD: Partial<Record<Claim, { plainly: RegExp; loosely: RegExp }>> = {
   replaced: { plainly: anyOf(`${REPLACING}, ${REMOVING}`), loosely: anyOf(`${UNDOING}, us(?:e[sd]?|ing)`) },
 };
 const TAKES_AWAY = anyOf(
-  `(?<=^\\W*(?:[\\w(),./ -]{1,30}: )?)(?:revert\\w*|remov(?:e[sd]?|ing)|drop(?:s|ped)?|delete[sd]?)`,
+  `(?<=^\\W*(?:[\\w(),./ -]{1,30}: )?)(?:revert\\w*|remov(?:e[sd]?|ing|al)|drop(?:s|ped)?|delete[sd]?|stop|disabled?|prevent|do not|don't)`,
 );
 
 /** The claim, and the question without the words that make it. */

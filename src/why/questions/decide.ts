@@ -1,9 +1,9 @@
 /** From weighed leads to what the reply shows: reasons if one subject stands out, or else the best passages to read. */
-import { scoreOf } from "../../evidence/signals.js";
+
 import { subjectTermsOf } from "../rationale/topic.js";
 import type { Verdict } from "../verdict.js";
 import { describeSurvivor, type Premise } from "./premise.js";
-import { isSameMatter, rivalry, subjectPoints, type Weighed, withSignal } from "./weigh.js";
+import { isSameMatter, marginOf, subjectPoints, type Weighed, withSignal } from "./weigh.js";
 
 export type Decision = Pick<Verdict, "rejected" | "confidence" | "confidenceFacts" | "note"> & {
   reasons: Weighed[];
@@ -11,9 +11,10 @@ export type Decision = Pick<Verdict, "rejected" | "confidence" | "confidenceFact
   candidates: Weighed[];
 };
 
-/** Scores, after the rivals have taken their part. */
-const SURE = { enough: 0, medium: 1, high: 2.5 };
-/** Scores before that: worth a reader's time, and a subject that the asker may have meant. */
+/** Of the best lead: its margin over other subjects, plus this share of its own score. */
+const SURE = { scoreShare: 0.5, enough: 1.8, medium: 2.8, high: 4.5 };
+/** Scores: the least that can be an answer, worth a reader's time, and a subject that the asker may have meant. */
+const ANSWER = -1;
 const WORTH_READING = -4.5;
 const PLAUSIBLE = -1.5;
 const MOST_SHOWN = 3;
@@ -26,8 +27,9 @@ export function decide(leads: readonly Weighed[], premise: Premise): Decision {
   const ranked = leads
     .map((each) => (premise.isContradicted && !tellsOfRemoval(each) ? withSignal(each, STILL_THERE) : each))
     .sort((a, b) => b.score - a.score);
-  const best = ranked[0] && withSignal(ranked[0], rivalry(ranked[0], ranked));
-  const others = ranked.slice(1);
+  const [best, ...others] = ranked;
+  const margin = best ? marginOf(best, ranked) : 0;
+  const sureness = margin + SURE.scoreShare * (best?.score ?? 0);
   const rejectedBut = (shown: readonly Weighed[]) =>
     ranked
       .filter(({ lead }) => !shown.some((each) => each.lead === lead))
@@ -37,10 +39,16 @@ export function decide(leads: readonly Weighed[], premise: Premise): Decision {
         return { quote, role, signals, reason };
       });
 
-  if (best && best.score >= SURE.enough && givesReason(best)) {
+  if (best && best.score >= ANSWER && sureness >= SURE.enough && givesReason(best)) {
     const allies = others.filter((each) => isSameMatter(each, best) && each.score >= PLAUSIBLE && givesReason(each));
     const reasons = withoutRepeats([best, ...allies]).slice(0, MOST_SHOWN);
-    return { reasons, evidence: [], candidates: [], rejected: rejectedBut(reasons), ...confidenceIn(best, reasons) };
+    return {
+      reasons,
+      evidence: [],
+      candidates: [],
+      rejected: rejectedBut(reasons),
+      ...confidenceIn(best, reasons, margin, sureness),
+    };
   }
   const readable = ranked.filter((each) => each.score >= WORTH_READING || subjectPoints(each) >= WORTH_READING);
   const shown: Weighed[] = [];
@@ -71,7 +79,11 @@ const WHOLE_REASON = 0.65;
 
 /** The body of the very commit asked about is there to say why, in whatever words. */
 function givesReason({ lead, measures: { subject, reason } }: Weighed): boolean {
-  const explainsTheChange = lead.account.hasBody && subject.titleOnSubject >= 0.5 && reason.saysMore >= 0.5;
+  const explainsTheChange =
+    lead.account.hasBody &&
+    subject.titleOnSubject >= 0.5 &&
+    reason.saysMore >= 0.5 &&
+    (reason.statesReason > 0 || reason.saysMore === 1);
   return reason.statesReason >= WHOLE_REASON || reason.argues >= 0.5 || explainsTheChange;
 }
 
@@ -88,19 +100,24 @@ function withoutRepeats(passages: readonly Weighed[]): Weighed[] {
   });
 }
 
-function confidenceIn(best: Weighed, reasons: readonly Weighed[]): Pick<Verdict, "confidence" | "confidenceFacts"> {
+function confidenceIn(
+  best: Weighed,
+  reasons: readonly Weighed[],
+  margin: number,
+  sureness: number,
+): Pick<Verdict, "confidence" | "confidenceFacts"> {
   const { subject, reason } = best.measures;
   const isImplied = reason.statesReason < WHOLE_REASON;
-  const rivals = scoreOf(best.signals.filter(({ name }) => name === "rivalSubjects"));
+
   const facts = [
     `stated by ${best.lead.speaker}`,
     subject.sharedWords >= 0.8 ? "has nearly all of the question's words" : "has only some of the question's words",
-    rivals > -0.5 ? "nothing else comes near" : "another passage fits too, less well",
+    margin >= SURE.medium ? "nothing else comes near" : "another passage fits too, less well",
     isImplied && "the reason is implied more than spelled out",
     reasons.some(({ quote }) => quote.source !== best.quote.source) && "a second source gives a reason too",
   ];
   return {
-    confidence: best.score >= SURE.high && !isImplied ? "high" : best.score >= SURE.medium ? "medium" : "low",
+    confidence: sureness >= SURE.high && !isImplied ? "high" : sureness >= SURE.medium ? "medium" : "low",
     confidenceFacts: facts.filter((fact) => fact !== false),
   };
 }

@@ -26,7 +26,7 @@ export type Lead = {
   change?: { files: number; added: Echo; removed: Echo };
   /** The commit that undid this one. */
   revertedBy?: Commit;
-  /** From 0 to 1: how near its meaning is to the question's. Only with `--semantic`. */
+  /** How much nearer its meaning is to the question's than a usual lead's. Only with `--semantic`. */
   nearness?: number;
   /** Found by meaning, and so weighed however few words it shares. */
   isNominated?: boolean;

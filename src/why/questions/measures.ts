@@ -1,6 +1,7 @@
 /** What can be observed of a lead, each from 0 to 1. weigh.ts says what the observations are worth. */
 import { scoreOf } from "../../evidence/signals.js";
 import { keyTermsOf, wordsOf } from "../../text/terms.js";
+import { roleOfPath } from "../../where/roles.js";
 import { REASON_POINTS, reasonSignals } from "../rationale/reason.js";
 import { type Account, textOfAccount } from "./accounts.js";
 import { denies, isUndoing, takesAway, tellingOf } from "./claims.js";
@@ -36,32 +37,42 @@ export function echoAround(matcher: Matcher, { account, setting }: Lead): Echo {
     .map((own, at) => Math.max(own, NEIGHBOUR_WORTH * (near[at] as number), SETTING_WORTH * (setting[at] as number)));
 }
 
-/** The weight of words past which a match is no coincidence: about three rare ones. */
-const DECISIVE_WEIGHT = 2.5;
+/** The weight of words past which more add nothing. A rare word weighs about 0.7. */
+const DECISIVE_WEIGHT = { question: 4, passage: 3.5, sentence: 2 };
+const LONGEST_TITLE_CHARS = 150;
 /** A capitalised word with less of the question than this is an everyday one, such as "HTTP" in a web server. */
 const LEAST_PROPER_SHARE = 0.15;
 
 function subjectMeasures(matcher: Matcher, lead: Lead, { title, best }: Reading) {
   const around = echoAround(matcher, lead);
-  const own = matcher.coverage([matcher.echoOf(`${lead.account.headline}\n${textOfAccount(lead.account)}`), 1]);
+  const shared = matcher.coverage([around, 1]);
+  const mentions = new Float32Array(matcher.words.length);
+  for (const word of wordsOf(textOfAccount(lead.account))) {
+    for (const at of new Set(matcher.placesOf(word))) mentions[at] = (mentions[at] as number) + 1;
+  }
+  const titleOnSubject = Math.sqrt(title.coverage * focusOf(matcher, title.text));
   const lacks = matcher.words.some(({ kind, isAside }, at) => {
     const isKey = kind === "name" || (kind === "proper" && (matcher.shares[at] as number) > LEAST_PROPER_SHARE);
     return isKey && !isAside && (around[at] as number) < SETTING_WORTH;
   });
   return {
-    sharedWords: matcher.coverage([around, 1]),
-    rareWords: Math.min(1, (own * matcher.weight) / DECISIVE_WEIGHT),
-    inOneSentence: best.coverage,
+    specificQuestion: Math.min(1, matcher.weight / DECISIVE_WEIGHT.question),
+    sharedWords: shared,
+    rareWords: Math.min(1, (shared * matcher.weight) / DECISIVE_WEIGHT.passage),
+    inOneSentence: Math.min(1, (best.coverage * matcher.weight) / DECISIVE_WEIGHT.sentence),
+    repeatedWords: matcher.coverage([mentions.map((count) => Number(count > 1)), 1]),
     sentenceOnSubject: focusOf(matcher, best.text),
-    titleOnSubject: Math.sqrt(title.coverage * focusOf(matcher, title.text)),
+    titleOnSubject,
+    bodyUnderThatTitle: lead.account.hasBody ? titleOnSubject : 0,
+    longTitle: Math.min(1, lead.account.headline.length / LONGEST_TITLE_CHARS),
     meaning: lead.nearness ?? 0,
     lacksName: Number(lacks),
-    lacksKeyWord: Math.max(...matcher.shares.map((share, at) => share * (1 - (around[at] as number)))),
   };
 }
 
 const REPAIR = /^(?:[\w(), -]+: |\[)?(?:bug)?fix/i;
-const UPKEEP = /\b(?:doc(?:s|umentation)?|tests?|specs?|ci|typos?|readme|comments?|examples?|bench\w*)\b/i;
+const UPKEEP =
+  /\b(?:doc(?:s|umentation)?|tests?|specs?|ci|typos?|clarify|readme|comments?|examples?|samples?|bench\w*)\b/i;
 const SWEEPING_FILES = 20;
 
 function claimMeasures(
@@ -73,6 +84,8 @@ function claimMeasures(
   const { claim, year, words } = question;
   const { commit, change } = lead;
   const undoes = isUndoing(claim);
+  const asksOfUpkeep = words.some(({ text }) => UPKEEP.test(text));
+  const role = roleOfPath(lead.account.source.address.path ?? "");
   const told = [...headlines, ...sentences].map(({ text, coverage }) => {
     const telling = tellingOf(claim, text);
     return telling ? coverage * (telling === "plainly" ? 1 : 0.5) : -1;
@@ -81,14 +94,17 @@ function claimMeasures(
   return {
     tellsNoSuchChange: Number(undoes && Math.max(...told) < 0),
     tellsAnotherChange: undoes ? best.coverage - Math.max(0, ...told) : 0,
-    isRevert: Number(undoes && tellingOf("reverted", title.text) === "plainly"),
+
     wasReverted: Number(lead.revertedBy !== undefined && claim !== "present"),
     deniesToo: Number(claim === "absent" && isNegative),
-    saysOpposite: Number(claim === "absent" ? !isNegative : claim === "present" && denies(best.text)),
+
+    takesAwayToo: Number(claim !== "present" && takesAway(title.text)),
+    merge: Number((commit?.parents.length ?? 0) > 1),
+    inTests: Number(role !== "source" && role !== "docs" && role !== "data" && !asksOfUpkeep),
     changedThoseWords: change ? matcher.coverage([undoes ? change.removed : change.added, 1]) : 0,
     otherYear: Number(year !== undefined && commit !== undefined && !commit.date.startsWith(String(year))),
     repair: Number(REPAIR.test(title.text)),
-    upkeep: Number(commit !== undefined && UPKEEP.test(title.text) && !words.some(({ text }) => UPKEEP.test(text))),
+    upkeep: Number(commit !== undefined && UPKEEP.test(title.text) && !asksOfUpkeep),
     sweepingCommit: Number((change?.files ?? 0) > SWEEPING_FILES),
     laterParagraph: Number(commit !== undefined && lead.account.start > 0 && !lead.account.isEntry),
   };
@@ -99,18 +115,20 @@ const CLEAREST_POINTS = 1.5;
 const FULLEST_POINTS = 3;
 const ENOUGH_NEW_WORDS = 8;
 const LONGEST_WORDS = 100;
+const WHY_HEADING = /\b(?:why|rationale|motivation|decisions?|adr)\b|design/i;
 
 function reasonMeasures(matcher: Matcher, { account, describes }: Lead, { headlines, sentences }: Reading) {
-  // A revert's title repeats the reason for the opposite change.
-  const points = sentences.map(({ text }) =>
-    text.startsWith('Revert "') ? 0 : Math.max(0, scoreOf(reasonSignals(text))),
-  );
+  const points = sentences.map(({ text }) => reasonPointsOf(matcher, text));
   const bySubject = points.map((each, at) => {
     const before = sentences[at - 1] ?? headlines.at(-1);
     return Math.min(1, each / REASON_POINTS) * Math.max(sentences[at]?.coverage ?? 0, before?.coverage ?? 0);
   });
   const said = sentences.map(({ text }) => text).filter((text) => text !== account.headline);
-  const newWords = keyTermsOf(said.join(" ")).filter((term) => matcher.placesOf(term).length === 0).length;
+  const newWords = keyTermsOf(
+    wordsOf(said.join(" "))
+      .filter((word) => matcher.placesOf(word).length === 0)
+      .join(" "),
+  ).length;
   const { kind } = account.source.address;
   return {
     statesReason: Math.min(1, Math.max(...points) / CLEAREST_POINTS),
@@ -119,10 +137,19 @@ function reasonMeasures(matcher: Matcher, { account, describes }: Lead, { headli
     saysMore: Math.min(1, newWords / ENOUGH_NEW_WORDS),
     length: Math.min(1, Math.log1p(wordsOf(textOfAccount(account)).length) / Math.log1p(LONGEST_WORDS)),
     writtenToExplain: Number(account.hasBody || kind !== "commit"),
+    underWhyHeading: Number(WHY_HEADING.test(`${account.headline} ${account.source.address.path ?? ""}`)),
     listEntry: Number(account.isEntry),
     describes: Number(describes ?? false),
-    comment: Number(kind === "comment"),
   };
+}
+
+/** The question's own words are no sign of a reason: "crash" explains nothing to someone who asks why it crashes. */
+function reasonPointsOf(matcher: Matcher, sentence: string): number {
+  // A revert's title repeats the reason for the opposite change.
+  if (sentence.startsWith('Revert "')) return 0;
+  const isAsked = (word: string) => matcher.placesOf(word).some((at) => matcher.words[at]?.kind !== "everyday");
+  const text = sentence.replace(LINK_TARGET, "]").replace(/`[^`]*`|[\w$]+/g, (word) => (isAsked(word) ? "`x`" : word));
+  return Math.max(0, scoreOf(reasonSignals(text)));
 }
 
 function readingOf(matcher: Matcher, account: Account): Reading {
@@ -134,10 +161,13 @@ function readingOf(matcher: Matcher, account: Account): Reading {
   return { title, headlines, sentences, best };
 }
 
+const LINK_TARGET = /\]\([^)\s]*\)/g;
 const LABELS = /^[\w(),./ !-]{1,30}: |https?:\S+|[#@]\w+/g;
 
 /** How much of a line is the question's subject: "remove a stray mention of X" is not about removing X. */
 function focusOf(matcher: Matcher, line: string): number {
-  const telling = wordsOf(line.replace(LABELS, "")).filter((word) => isTelling(word) && !tellingOf("removed", word));
+  const telling = wordsOf(line.replace(LINK_TARGET, "]").replace(LABELS, "")).filter(
+    (word) => isTelling(word) && !tellingOf("removed", word),
+  );
   return telling.filter((word) => matcher.placesOf(word).length > 0).length / (telling.length + 1);
 }

@@ -56,11 +56,14 @@ export function referencesOfStrongest(weighed: readonly Weighed[]): Set<string> 
   return new Set(strongest.flatMap(({ lead }) => lead.references));
 }
 
-/** What the other subjects take from a lead's score: nothing if they are weak, and their own score if they are strong. */
-export function rivalry(lead: Weighed, all: readonly Weighed[]): Signal {
+/** A lead this far ahead has no rival. */
+const WIDEST_MARGIN = 5;
+
+/** How far a lead is ahead of all other subjects together. It tells a right answer better than the score does. */
+export function marginOf(lead: Weighed, all: readonly Weighed[]): number {
   const rivals: Weighed[] = [];
   for (const each of all) if (![lead, ...rivals].some((other) => isSameMatter(each, other))) rivals.push(each);
-  return { name: "rivalSubjects", points: -Math.log1p(rivals.reduce((sum, { score }) => sum + Math.exp(score), 0)) };
+  return Math.min(WIDEST_MARGIN, lead.score - Math.log(rivals.reduce((sum, { score }) => sum + Math.exp(score), 0)));
 }
 
 /** Two texts with this share of words in common tell of one change, as a commit and its changelog entry do. */

@@ -6,46 +6,52 @@ import type { Measures } from "./measures.js";
 
 export const WEIGHTS: Record<"start" | keyof Measures["subject"] | keyof Measures["reason"], number> = {
   /** Nearly every passage is about something else. */
-  start: -11.4,
+  start: -12.7,
 
-  sharedWords: 1,
+  /** The more a question says, the less of it any answer repeats. */
+  specificQuestion: 3.9,
+  sharedWords: 2.6,
   /** Several rare words together are no coincidence, whatever else the asker wrote. */
-  rareWords: 6.2,
-  inOneSentence: 0.7,
-  sentenceOnSubject: 1.5,
-  titleOnSubject: 2.4,
-  /** A false premise shows as one word that nothing has. */
+  rareWords: 3.6,
+  inOneSentence: 2.6,
+  /** What a passage is about, it says twice. */
+  repeatedWords: 1.8,
+  sentenceOnSubject: 1.1,
+  titleOnSubject: 1.4,
+  bodyUnderThatTitle: 2,
+  longTitle: -1.8,
+  /** A false premise shows as a name that nothing has. */
   lacksName: -1,
-  lacksKeyWord: -1.2,
   /** Only with `--semantic`. It counts from the nearness of a usual lead, so it can be negative. */
-  meaning: 0,
+  meaning: 5,
 
-  tellsNoSuchChange: -1.6,
-  tellsAnotherChange: -3.7,
-  isRevert: 0,
+  tellsNoSuchChange: -1.9,
+  tellsAnotherChange: -3,
+  takesAwayToo: 0.8,
   /** It argues for what was undone. */
   wasReverted: -1.2,
-  deniesToo: 2.9,
-  saysOpposite: -0.1,
-  changedThoseWords: 1.2,
-  otherYear: -1.3,
-  /** Most commits that mention a thing mend it, test it or document it, and do not say why it is so. */
-  repair: -0.3,
-  upkeep: -1,
-  sweepingCommit: -0.5,
+  deniesToo: 3,
+  changedThoseWords: 0.9,
+  otherYear: -1.2,
+  /** Most texts that mention a thing mend it, test it or merge it, and do not say why it is so. */
+  repair: -0.4,
+  upkeep: -1.2,
+  inTests: -2.5,
+  merge: -1.6,
+  sweepingCommit: -0.8,
   /** Far down a message, the title's words no longer say what a paragraph is about. */
-  laterParagraph: -1.9,
+  laterParagraph: -1.5,
 
-  statesReason: 2.9,
-  argues: 0.5,
+  statesReason: 2.6,
+  argues: 1,
   reasonBesideSubject: 1,
   /** The question said back is no answer. */
-  saysMore: 1.8,
+  saysMore: 1.4,
   /** A long text has more words by chance. */
-  length: -2.2,
+  length: -3.3,
   /** A message's body, a doc or a comment, as against a bare subject line. */
-  writtenToExplain: 2.2,
-  listEntry: -0.9,
-  describes: -0.7,
-  comment: -0.5,
+  writtenToExplain: 1.6,
+  underWhyHeading: 2.1,
+  listEntry: -0.6,
+  describes: -1,
 };
