@@ -1,11 +1,12 @@
 /** The two answers on the Compare page that are not ours: a grep of the log, and a model with a search engine. */
 import { basename } from "node:path";
 import type { Anthropic } from "@anthropic-ai/sdk";
-import type { Call } from "../evidence/call.js";
+import { type Call, CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { commitsMentioning } from "../git/log-grep.js";
 import { webLinksOf } from "../github/links.js";
 import { openClaude } from "../models/claude.js";
+import { createRedactor } from "../text/redact.js";
 import { keyTermsOf, wordsOf } from "../text/terms.js";
 import type { Settings } from "../workspace/settings.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -16,6 +17,8 @@ const LISTED_COMMITS = 20;
 const MOST_SEARCHES = 5;
 /** The service pauses a long turn of searching, and goes on when it is sent back. */
 const MOST_PAUSES = 3;
+/** On top of the user's own setting, which may be `off` for what stays on the machine. */
+const maskSecrets = createRedactor("secrets");
 
 /** Commits that have every keyword; if there is none, those that have any, as a person would try next. */
 export async function logGrep(workspace: Workspace, question: string, { signal }: Call): Promise<LogGrep> {
@@ -42,11 +45,11 @@ export async function logGrep(workspace: Workspace, question: string, { signal }
 
 export function modelNeeds({ model, offline, env }: Settings): string | undefined {
   const needs = [
-    !model && "with --model opus",
-    !env.ANTHROPIC_API_KEY && "with ANTHROPIC_API_KEY set",
-    offline && "without --offline",
-  ].filter(Boolean);
-  return needs.length > 0 ? `start wherefore web ${needs.join(", and ")}` : undefined;
+    !env.ANTHROPIC_API_KEY && "set ANTHROPIC_API_KEY",
+    !model && "add --model opus",
+    offline && "leave out --offline",
+  ].filter((each) => each !== false);
+  return needs.length > 0 ? new Intl.ListFormat("en").format(needs) : undefined;
 }
 
 /** Claude is sent the question and the name of the workspace's folder, and nothing from inside it. */
@@ -55,11 +58,17 @@ export async function webSearch(workspace: Workspace, question: string, call: Ca
   const claude = needs ? undefined : await openClaude(workspace.settings);
   if (!claude) throw new WhereforeError("badSetting", "Claude was not asked", needs ?? "");
   const prompt = `This question is about the software project "${basename(workspace.root)}". Search the web, and answer in a few sentences of plain text.\n\n${question}`;
-  const messages: Anthropic.MessageParam[] = [{ role: "user", content: workspace.redact(prompt) }];
+  const messages: Anthropic.MessageParam[] = [{ role: "user", content: maskSecrets(workspace.redact(prompt)) }];
   const tools: Anthropic.ToolUnion[] = [{ type: "web_search_20260318", name: "web_search", max_uses: MOST_SEARCHES }];
   const blocks: Anthropic.ContentBlock[] = [];
   for (let pauses = 0; ; pauses++) {
-    const { content, stop_reason: stop } = await claude.send({ messages, tools }, call.signal);
+    const { content, stop_reason: stop } = await claude
+      .send({ messages, tools }, call.signal)
+      .catch((error: unknown) => {
+        throw error instanceof CouldNotLook
+          ? new WhereforeError("refused", "The web search failed", error.message)
+          : error;
+      });
     blocks.push(...content);
     if (stop !== "pause_turn" || pauses === MOST_PAUSES) return webAnswerOf(blocks, stop);
     messages.push({ role: "assistant", content });

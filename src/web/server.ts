@@ -8,13 +8,18 @@ import type { Workspace } from "../workspace/workspace.js";
 import { createApp } from "./app.js";
 import type { Example } from "./protocol.js";
 
+/** A view's address holds its query, which may be a whole bug report. */
+const LONGEST_HEADERS = 256 * 1024;
 const NO_IPV6 = new Set(["EADDRNOTAVAIL", "EAFNOSUPPORT", "EPROTONOSUPPORT"]);
 
 /** Serves until the workspace closes, and gives the page's address. Port 0 takes any free one. */
 export async function serveWeb(workspace: Workspace, port: number, examples: Example[]): Promise<string> {
   const respond = getRequestListener(createApp(workspace, examples).fetch, { overrideGlobalObjects: false });
   const listen = async (host: string, onPort: number): Promise<Server> => {
-    const server = createServer((request, response) => void respond(request, response));
+    const server = createServer(
+      { maxHeaderSize: LONGEST_HEADERS },
+      (request, response) => void respond(request, response),
+    );
     workspace.onClose(() => server.close().closeAllConnections());
     await once(server.listen(onPort, host), "listening");
     return server;

@@ -65,6 +65,20 @@ describe.skipIf(isSkipped)("the page, in a browser", () => {
     await shows(page.locator(".reason blockquote"), REASON);
   });
 
+  test("a link to a line shows it, even below lines that wrap", async () => {
+    const text = `// ${"word ".repeat(80)}\n`.repeat(400);
+    const page = await open(
+      await webServer(makeRepo([{ message: "add", files: { "a.js": text } }])),
+      "/why?file=a.js&line=290",
+    );
+    await page.locator(".verdict").waitFor();
+    const isInView = async () => {
+      const [line, pane] = await Promise.all(["#L290", ".code"].map((each) => page.locator(each).boundingBox()));
+      return line.y >= pane.y && line.y < pane.y + pane.height;
+    };
+    await expect.poll(isInView, { timeout: 30_000 }).toBe(true);
+  });
+
   test("HTML in a commit message, a file and its name stays text", async () => {
     const html = "<img src=x onerror=alert(1)><script>alert(2)<\\script>";
     const name = process.platform === "win32" ? "&lt;b&gt; #1%.js" : "<img src=x onerror=alert(3)> &amp; #1%.js";
@@ -130,7 +144,7 @@ describe.skipIf(isSkipped)("the page, in a browser", () => {
     const claude = await fakeClaude(({ turn, request }) => {
       if (request.tools[0].name === "web_search")
         return { content: [{ type: "text", text: "Perhaps habit.", citations: [cited] }] };
-      return turn === 0 ? { calls: [["search_history", { query: "a first look" }]] } : "hang";
+      return turn === 0 ? { calls: [["vector_search", { query: "a first look" }]] } : "hang";
     });
     const repo = retryRepo();
     const server = await webServer({ ...repo, env: { ...repo.env, ...claude.env } }, ["--model", "opus"]);

@@ -1,12 +1,13 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { symlinkSync, writeFileSync } from "node:fs";
+import { createServer } from "node:http";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { fakeClaude } from "../support/claude.js";
 import { cli } from "../support/doors.js";
-import { makeFolder, makeRepo } from "../support/repo.js";
+import { cleanEnv, makeFolder, makeRepo } from "../support/repo.js";
 import { webServer } from "../support/web.js";
 import { REASON, RECORDED, retryRepo } from "./history.js";
 
@@ -28,7 +29,7 @@ test("only the page itself is answered", async () => {
   expect((await send("/api/constructor", { body: "{}" })).status).toBe(404);
   expect((await send("/README.md")).status).toBe(404);
 
-  const page = await send("/why", { headers: { "sec-fetch-site": "cross-site" } });
+  const page = await send(`/context?q=${"long+".repeat(10_000)}`, { headers: { "sec-fetch-site": "cross-site" } });
   expect(page.status).toBe(200);
   expect(page.headers["content-security-policy"]).toMatch(/default-src 'none'.*frame-ancestors 'none'/);
   expect(page.headers).not.toHaveProperty("access-control-allow-origin");
@@ -145,6 +146,29 @@ describe("Claude with web search", () => {
     expect(messages[0].content).not.toMatch(/ceiling|reconnect/);
   });
 
+  test("is left when the page goes away", async () => {
+    const silent = createServer().listen(0, "127.0.0.1");
+    onTestFinished(() => silent.close().closeAllConnections());
+    await once(silent, "listening");
+    const env = cleanEnv({
+      ANTHROPIC_API_KEY: "unused",
+      ANTHROPIC_BASE_URL: `http://127.0.0.1:${silent.address().port}`,
+    });
+    const { url } = await webServer({ ...makeFolder(), env }, ["--model", "opus"]);
+    const arrival = once(silent, "request");
+    const headers = { "content-type": "application/json", accept: "application/x-ndjson" };
+    const page = await fetch(`${url}/api/webSearch`, { method: "POST", headers, body: '{"question":"why"}' });
+    const [, unanswered] = await arrival;
+    await Promise.all([once(unanswered, "close"), page.body.cancel()]);
+    expect(unanswered.writableEnded).toBe(false);
+  });
+
+  test("says what to do about a refused key", async () => {
+    const claude = await fakeClaude(() => ({ status: 401 }));
+    const { api } = await webServer({ ...makeFolder(), env: cleanEnv(claude.env) }, ["--model", "opus"]);
+    expect((await api("webSearch", { question: RECORDED })).error).toMatch(/search failed.*check ANTHROPIC_API_KEY/);
+  });
+
   test("is not asked on a key alone", async () => {
     const claude = await fakeClaude(() => ({ text: "unwanted" }));
     const folder = makeFolder();
@@ -167,6 +191,7 @@ test("the demo indexes a clone that is already there, and serves Compare", async
     said += `${line}\n`;
     if (line.startsWith("Open ")) break;
   }
+  expect(said).toMatch("3 commits");
   expect(said).toMatch("example questions are left out");
   expect((await fetch(/http:\S+\/compare/.exec(said)[0])).status).toBe(200);
 });

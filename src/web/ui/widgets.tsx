@@ -82,7 +82,7 @@ export function Gaps({ gaps, isOpen = true }: { gaps: Gap[]; isOpen?: boolean })
   if (gaps.length === 0) return null;
   return (
     <details class="notice gaps" open={isOpen && gaps.length <= 3}>
-      <summary>Not looked at ({gaps.length})</summary>
+      <summary>Gaps: not read, or left out ({gaps.length})</summary>
       <ul>
         {gaps.map(({ kind, detail }) => (
           <li key={kind + detail}>

@@ -7,7 +7,11 @@ import { day, ExternalLink, short } from "../widgets.js";
 export function LogResults({ log: { command, commits, hasMore } }: { log: LogGrep }) {
   return (
     <>
-      <pre class="source">$ {visible(command)}</pre>
+      <p class="source command">
+        {`$ ${visible(command)}`.split(" ").map((word, i) => (
+          <code key={i}>{word} </code>
+        ))}
+      </p>
       {commits.length === 0 && <p class="muted">No commit message matches.</p>}
       <ol class="log">
         {commits.map(({ commit, date, subject, url }) => (
@@ -68,7 +72,8 @@ export function Trail({ trail }: { trail: TrailEntry[] }) {
         {trail.map(({ tool, input, sourceIds }, i) => (
           <li key={i} class={sourceIds.length > 0 ? undefined : "fruitless"}>
             <div>
-              <code>{inline(tool)}</code> <span class="muted">{counted(sourceIds.length, "source")}</span>
+              <code>{inline(tool)}</code>{" "}
+              {sourceIds.length > 0 && <span class="muted">{counted(sourceIds.length, "source")}</span>}
               <small>{inline(abridged(described(input), 160))}</small>
             </div>
           </li>

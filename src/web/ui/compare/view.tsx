@@ -72,11 +72,11 @@ function Panels({ question, overview, confirm }: { question?: string; overview: 
 
   return (
     <div class="panels">
-      <Panel letter="A" title="git log --grep" about="The question's keywords, in commit messages." request={log}>
+      <Panel letter="A" title="git log --grep" about="Keywords in commit messages." request={log}>
         {log.value && <LogResults log={log.value} />}
       </Panel>
       <Panel letter="B" title="Claude with web search" about="A model that cannot see the repository." request={web}>
-        {modelNeeds && <p class="muted">Claude is off. To fill this panel, {modelNeeds}.</p>}
+        {modelNeeds && <p class="muted">Claude is off. To fill this panel, restart the server: {modelNeeds}.</p>}
         {consent}
         {web.value && <WebResults answer={web.value} />}
       </Panel>

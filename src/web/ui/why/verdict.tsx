@@ -33,10 +33,10 @@ export function Verdict({
       </p>
       {status !== "recovered" && (
         <p class="absent">
-          <b>NOT RECOVERABLE{couldHide && " so far"}.</b> Nothing that was read states the reason.
+          <b>NOT RECOVERABLE{couldHide && " so far"}.</b> No stated reason was found.
         </p>
       )}
-      {note && <p>{visible(note)}</p>}
+      {note && <p class="advice">{visible(note)}</p>}
       {reasons.map((each, i) => (
         <Quoted key={keyOf(each)} exhibit={each} isReason isOpen={i === 0} />
       ))}
