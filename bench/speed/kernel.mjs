@@ -28,7 +28,8 @@ export function kernelTree(script) {
   const problem =
     !dir || !existsSync(join(dir, "Kconfig"))
       ? `Usage: node bench/${script} LINUX_TREE (such as Debian's linux-source-6.1, unpacked)`
-      : /^\/\*$/m.test(readFileSync(join(dir, ".gitignore"), "utf8")) &&
+      : existsSync(join(dir, ".gitignore")) &&
+        /^\/\*$/m.test(readFileSync(join(dir, ".gitignore"), "utf8")) &&
         "Debian's .gitignore ignores the whole tree: remove its line `/*` first.";
   if (!problem) return dir;
   console.error(problem);

@@ -3,6 +3,7 @@ import fs, { chmodSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSyn
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Call } from "../../src/evidence/call.js";
 import { Git } from "../../src/git/run.js";
@@ -56,6 +57,25 @@ describe("the file set", () => {
     expect(expected).toContain("lib/build/kept.js");
     expect(await pathsIn(workspaceOf(repo))).toEqual(expected);
     expect(await pathsIn(workspaceOf(makeFolder(IGNORE_RULES)))).toEqual(expected);
+  });
+
+  test("of a plain folder agrees with git's under generated rules", async () => {
+    const paths = ["a", "aba", "a.o", "b.c", "ab.o.c", "d/a", "d/b.o", "d/e/a.o", "d/e/b", "e/a/b.c", "e/d/ab"];
+    const files = Object.fromEntries(paths.map((path) => [path, ""]));
+    const [repo, plain] = [makeRepo(), makeFolder(files)];
+    repo.write(files);
+    const name = fc.constantFrom("a", "b*", "*.o", "d", "e", "*", "**", "?.c", "[ab].o", "*.[co]", "a*c", "a*a", "\\a");
+    const rule = fc
+      .tuple(fc.constantFrom("", "", "!", "/", "!/"), fc.array(name, { minLength: 1, maxLength: 2 }), fc.boolean())
+      .map(([start, names, isFolder]) => start + names.join("/") + (isFolder ? "/" : ""));
+    const rules = fc.array(rule, { maxLength: 3 }).map((lines) => `${lines.join("\n")}\n`);
+    const workspace = workspaceOf(plain);
+    const property = fc.asyncProperty(rules, rules, async (top, nested) => {
+      for (const folder of [repo, plain]) folder.write({ ".gitignore": top, "d/.gitignore": nested });
+      const shown = repo.git("ls-files", "--others", "--exclude-standard").split("\n").filter(Boolean);
+      expect(await pathsIn(workspace)).toEqual(shown.sort());
+    });
+    await fc.assert(property, { seed: 1, numRuns: 80 });
   });
 
   test("has a tracked file that a rule matches, and no deleted one", async () => {
