@@ -27,7 +27,7 @@ export function heuristicsOf(query: Query, delivered: string): Heuristics {
     !query.isReport && query.mentions.some(({ path, line }) => line !== undefined || path.includes("/"));
   const advice = namesFile
     ? "The query names a file: read_code gives it directly."
-    : coverage.found.length < coverage.missing.length && !query.isReport
+    : coverage.found.length < coverage.missing.length && !query.isReport && query.class !== "sweep"
       ? "Most keywords are missing: the code may use other words. Try a name with search_code."
       : ADVICE[query.class];
   return { queryClass: query.class, coverage, advice };

@@ -100,7 +100,7 @@ function bestSpans(page: Page, { spans: ranked, query, notes }: Context, reasons
       })
       .concat(quotes),
     dropped: dropped.slice(0, LISTED_DROPPED).map((span) => {
-      const reason = worthy.includes(span) ? "over budget" : "scores under half of the best";
+      const reason = worthy.includes(span) ? "over budget" : "too far below the best";
       return droppedSpan(span, { tokens: tokensOf(span), signals: span.signals, reason });
     }),
     droppedCount: dropped.length,

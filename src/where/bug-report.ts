@@ -18,6 +18,8 @@ const CODE_LINE = /^(?: {4}|\t|>>>|\$ |\s*(?:File "|at \S+ ?\(|Traceback))/;
 /** A template's headings and tick boxes, and lists of installed versions. */
 const BOILERPLATE =
   /^\s*(?:#{2,6} .{0,50}|\*\*[^*]{1,50}\*\*:?|[-*] \[[ x]\].*|[-*]? ?[\w. -]{1,40}(?:[:=]+ ?| +)(?:v?\d+\.\d\S*|None)(?: [(|].*)?)\s*$/;
+/** Line numbers, small values and one-letter variables. */
+const SLIGHT_WORD = /\b(?:\d\d?|[a-z])\b|(?<=:|line )\d+/gi;
 
 export function sectionsOf(report: string): { title: string; prose: string; code: string } {
   const title = cut(/^.*/.exec(report)?.[0] ?? "", TITLE_CHARS).replace(/^Traceback .*/, "");
@@ -31,7 +33,7 @@ export function sectionsOf(report: string): { title: string; prose: string; code
       (isFenced || CODE_LINE.test(line) ? code : prose).push(line);
     }
   }
-  return { title, prose: prose.join("\n"), code: code.join("\n") };
+  return { title, prose: prose.join("\n").replace(SLIGHT_WORD, ""), code: code.join("\n").replace(SLIGHT_WORD, "") };
 }
 
 const FILE =

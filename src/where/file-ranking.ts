@@ -28,7 +28,7 @@ const MANY_DEFINITIONS = 400;
 /** In a larger scope, only the shortlist is embedded. */
 const MOST_EMBEDDED_FILES = 5000;
 /** A file with no word of the query is a candidate from this much `meaning` up. */
-const CLEARLY_RELATED = 0.1;
+const CLEARLY_RELATED = 0.05;
 
 /** At least the best `count` files, best first, and how many match at all. */
 export async function rankFiles(

@@ -17,11 +17,12 @@ const CURVES = {
 export function termMatches(index: CodeIndex, matcher: Matcher, field: keyof typeof CURVES): Float32Array {
   const curve = CURVES[field];
   const scores = new Float32Array(index.files.length);
+  const lengths = index.lengthsOf(field);
   const usualLength = index.averageLengths[field] || 1;
   for (const { term, share, body } of matcher.terms) {
     const { files, counts } = field === "body" ? body : index.postings(field, term);
     for (let i = 0; i < files.length; i++) {
-      const length = index.files[files[i]!]!.lengths[field] / usualLength;
+      const length = lengths[files[i]!]! / usualLength;
       scores[files[i]!]! += share * saturated(counts[i]!, length, curve);
     }
   }

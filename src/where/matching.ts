@@ -41,7 +41,11 @@ export class Matcher {
   termsIn(word: string): number[] {
     let found = this.#ofWords.get(word);
     if (!found) {
-      found = cachedTermsOf(word).flatMap((term) => this.#indexes.get(term) ?? []);
+      found = [];
+      for (const term of cachedTermsOf(word)) {
+        const at = this.#indexes.get(term);
+        if (at !== undefined) found.push(at);
+      }
       this.#ofWords.set(word, found);
     }
     return found;

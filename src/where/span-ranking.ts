@@ -10,6 +10,7 @@ import { rarityOf } from "./matching.js";
 import { meaningOfTexts } from "./meaning.js";
 import type { Search } from "./request.js";
 import { measureSpans, type SpanMeasures } from "./span-signals.js";
+import { unitOf } from "./symbols.js";
 import { SPAN_WEIGHTS, signalsOf } from "./weights.js";
 
 export class RankedSpan implements Piece {
@@ -91,7 +92,6 @@ export async function rankSpans(
   for (const { measures } of spans) {
     measures.termMatch /= best;
     measures.wholeDefinition /= best;
-    measures.surroundings /= best;
     measures.nameTerms /= best;
   }
   const isCandidate = (span: RankedSpan) => hasEvidence(span.measures) || wordless.includes(span);
@@ -147,7 +147,7 @@ function addCrowding(spans: RankedSpan[]): void {
   for (const span of spans) {
     const ranks = files.get(span.path) ?? new Map<unknown, number>();
     files.set(span.path, ranks);
-    const unit = span.owner ?? span;
+    const unit = unitOf(span.outline, span.owner) ?? span;
     if (!ranks.has(unit)) ranks.set(unit, ranks.size);
     span.measures.crowding = Math.log1p(ranks.get(unit) ?? 0);
   }

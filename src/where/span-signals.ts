@@ -9,7 +9,7 @@ import { nameMatchOf } from "./matching.js";
 import { termMatchIn } from "./passages.js";
 import type { Query } from "./query.js";
 import type { Search } from "./request.js";
-import { isNamed, symbolOf } from "./symbols.js";
+import { isContainer, isNamed, symbolOf, unitOf } from "./symbols.js";
 import type { SPAN_WEIGHTS } from "./weights.js";
 
 export type SpanMeasures = Record<keyof typeof SPAN_WEIGHTS, number>;
@@ -25,10 +25,14 @@ type Traits = {
   isAside: boolean;
 };
 
-/** How much of a definition's name its later parts and members inherit: the rest of a function is that function, but not so of a class. */
-const NAME_SHARES = { opening: 1, restOfCode: 0.8, restOfContainer: 0.3 };
-const CONTAINER = /^(?:class|struct|interface|trait|protocol|object|module|namespace|impl|extension|enum|record)$/;
+/**
+ * How much of a definition's name its other parts and its members inherit. The rest of a function is that function;
+ * the rest of a class, or a stretch of nothing but comments, is not.
+ */
+const NAME_SHARES = { opening: 1, restOfCode: 0.8, other: 0.3 };
 const BRANCH = /^[ \t]*(?:\} )?(?:else )?(?:if|elif|unless|guard|for|while|loop|switch|match|case|when|try)\b/gm;
+/** A question about how something works wants the working; a name wants its definition, whatever that is. */
+const LOGIC_SHARES = { flow: 1, place: 0.3, sweep: 0, name: 0 };
 const MANY_BRANCHES = 3;
 const LONGEST_COUNTED = 5;
 
@@ -54,20 +58,21 @@ export function* measureSpans({ matcher, query }: Search, file: RankedFile, outl
     const owner = outline.definitions[piece.owner ?? -1];
     const parent = outline.definitions[owner?.parent ?? -1];
     const termMatch = termMatchOf(piece);
-    const wholeDefinition = owner && piece.shape === "part" ? nameShare * wholeOf(owner) : termMatch;
+    const unit = outline.definitions[unitOf(outline, piece.owner) ?? -1];
+    const isWhole = !unit || (unit === owner && piece.shape === "definition");
+    const wholeDefinition = isWhole ? termMatch : nameShare * wholeOf(unit);
     const inherited = parent && isNamed(parent) ? restShareOf(parent) * nameMatchOf(matcher, parent.name) : 0;
     const named = owner && isNamed(owner) ? names.get(traits.term) : undefined;
     const measures: SpanMeasures = {
       file: 0,
       termMatch,
       wholeDefinition,
-      surroundings: parent ? wholeOf(parent) : wholeDefinition,
       nameTerms: Math.max(nameShare * nameMatchOf(matcher, traits.words), inherited),
       definesName: owner && named ? nameShare * fitOfName(named, owner, parent) : 0,
       askedKind: Number(nameShare === NAME_SHARES.opening && isOfKind(owner, query.kind)),
       stackFrame: mentions.reduce((most, mention) => Math.max(most, fitOfFrame(mention, piece, owner)), 0),
       quotedText: Number(quoted.some((text) => lines.slice(piece.startLine, piece.endLine).includes(text))),
-      logic: query.class === "name" ? 0 : traits.logic,
+      logic: LOGIC_SHARES[query.class] * traits.logic,
       callable: Number(query.class !== "name" && (owner?.kind === "function" || owner?.kind === "method")),
       leanedOn: 0,
       meaning: 0,
@@ -89,20 +94,22 @@ function traitsOf(lines: Lines, outline: Outline, { startLine, endLine, owner: i
   for (const comment of outline.comments) {
     commentLines += Math.max(0, Math.min(comment.endLine, endLine) - Math.max(comment.startLine, startLine) + 1);
   }
+  const commentary = Math.min(1, commentLines / (endLine - startLine + 1));
+  const rest = commentary === 1 ? NAME_SHARES.other : restShareOf(owner);
   return {
     symbol,
     // A heading or a test's title, as one word.
     words: owner?.name.replace(/[^\p{L}\p{N}]+/gu, "_") ?? "",
     term: definedTerm(owner?.name ?? ""),
-    nameShare: opens ? NAME_SHARES.opening : restShareOf(owner),
+    nameShare: opens ? NAME_SHARES.opening : rest,
     logic: Math.min(1, (lines.slice(startLine, endLine).match(BRANCH)?.length ?? 0) / MANY_BRANCHES),
-    commentary: Math.min(1, commentLines / (endLine - startLine + 1)),
+    commentary,
     isAside: shape === "preamble" || /^tests?\./.test(symbol ?? ""),
   };
 }
 
 function restShareOf(definition: Definition | undefined): number {
-  return CONTAINER.test(definition?.kind ?? "") ? NAME_SHARES.restOfContainer : NAME_SHARES.restOfCode;
+  return definition && isContainer(definition) ? NAME_SHARES.other : NAME_SHARES.restOfCode;
 }
 
 /** Half for another spelling, and half again for a member of something other than what the query says. */

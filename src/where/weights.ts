@@ -47,29 +47,27 @@ export const SPAN_WEIGHTS = {
   /** BM25 of the span. */
   termMatch: 0.3,
   /** BM25 of the whole definition, so that the parts of a long one rise together. */
-  wholeDefinition: 0.4,
-  /** BM25 of the class or module around it. */
-  surroundings: 0.3,
+  wholeDefinition: 0.7,
   /** The query's words in its name. */
-  nameTerms: 0.7,
+  nameTerms: 0.6,
   /** It defines a name that the query spells out. */
   definesName: 0.5,
   /** It is the kind of thing asked for: "which class", "which function". */
-  askedKind: 0.6,
+  askedKind: 0.7,
   stackFrame: 0.5,
   quotedText: 0.7,
   /** It branches and loops: things happen there, and not in a declaration or a thin wrapper. */
-  logic: 0.4,
+  logic: 0.3,
   /** It is a function, and not a type or a table. */
   callable: 0.2,
   /** One of the best spans calls it. */
-  leanedOn: 0.3,
+  leanedOn: 0.2,
   /** With `--semantic`. */
   meaning: 0.7,
   /** Comments match a report's prose well, and a bug is never in them. */
   commentary: -0.8,
   /** What it costs of the budget. */
-  length: -0.1,
+  length: -0.2,
   /** Imports, a licence, a test module, or a file with a discounted role. */
   aside: -0.5,
   /** Better spans come from the same file. A long file would otherwise win by numbers. */

@@ -13,6 +13,7 @@ export type Declaration = {
 
 export function declarationsIn(path: string, text: string): Declaration[] {
   const pattern = PATTERNS.get(path.slice(path.lastIndexOf(".") + 1).toLowerCase()) ?? SCRIPT;
+  if (pattern === NOTHING) return [];
   const declarations: Declaration[] = [];
   const padded = `\n${text}`;
   pattern.lastIndex = 0;
