@@ -1,6 +1,6 @@
 // npm run bench -- REPO...
 // Times Wherefore beside the peers that are on PATH, on a copy of each clone, and writes bench/results/speed.json.
-import { cpSync } from "node:fs";
+import { cpSync, realpathSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { PEERS, WHEREFORE, WHEREFORE_WITH_PAUSE } from "./speed/contenders.mjs";
@@ -33,7 +33,7 @@ if (dirs.length === 0) {
 const measured = [];
 for (const source of dirs) {
   const samples = await withScratch((scratch) => {
-    cpSync(source, join(scratch, "repo"), { recursive: true, verbatimSymlinks: true });
+    cpSync(realpathSync(source), join(scratch, "repo"), { recursive: true, verbatimSymlinks: true });
     return measure(join(scratch, "repo"));
   });
   measured.push([basename(resolve(source)), samples]);
