@@ -213,7 +213,11 @@ describe("arguments", () => {
     expect((await wherefore.askWhy({ question: "なぜ再接続の待ち時間が長い" })).evidence).toMatchObject([
       { commit: repo.commits[1] },
     ]);
-    for (const question of ['why "(a OR b)* NEAR $x.y(', `why ${"_a.".repeat(20_000)}`, "x".repeat(60_000)]) {
+    for (const question of [
+      'why "(a OR b)* NEAR $x.y(',
+      `why ${"_a.".repeat(20_000)}`,
+      `jitter ${"x".repeat(60_000)}`,
+    ]) {
       expect((await wherefore.askWhy({ question, budgetTokens: 300 })).tokens).toBeLessThanOrEqual(300);
     }
   });

@@ -41,7 +41,7 @@ export async function askWhy(workspace: Workspace, request: QuestionRequest, cal
 }
 
 export async function answerFrom({ inquiry, leads, premise, searched }: Search, call: Call): Promise<Verdict> {
-  const { candidates, ...decision } = decide(weigh(inquiry, leads), premise);
+  const { candidates, ...decision } = decide(weigh(inquiry, leads), inquiry.question.claim, premise);
   const [reason] = decision.reasons;
   const nearest = reason ?? candidates[0] ?? decision.evidence[0];
   const stillLive = await livenessOf(inquiry, reason?.lead, premise, call);

@@ -1,23 +1,23 @@
 /** The route through what is written beside the code: docs, changelogs, decision records and comments. */
-import { LRUCache } from "lru-cache";
 import type { Call } from "../../evidence/call.js";
 import type { Source } from "../../evidence/source.js";
 import { commentsOf } from "../../syntax/comments.js";
 import { Lines } from "../../text/lines.js";
 import { roleOfPath } from "../../where/roles.js";
 import { leadsIn } from "../rationale/leads.js";
-import { type Account, accountsOf } from "./accounts.js";
+import { accountsOf } from "./accounts.js";
 import type { Inquiry, Lead } from "./inquiry.js";
+import type { Echo } from "./matcher.js";
+import { type Section, sectionsOf } from "./sections.js";
 import { isDoc, likeliestFiles } from "./shelf.js";
 
 const MOST_DOCS = 12;
+const MOST_SECTIONS = 24;
 const MOST_CODE_FILES = 8;
 /** With less of the question than this, an account is not worth weighing. */
 const LEAST_COVERAGE = 0.2;
 const CODE_LINES_BELOW = 4;
 const CHANGELOG = /change|history|news|release/i;
-
-const parsedDocs = new LRUCache<string, Account[]>({ maxSize: 50_000, sizeCalculation: ({ length }) => length + 1 });
 
 /** An entry that names one of `references` is about that change, though it may share no word with the question. */
 export async function docLeads(
@@ -25,23 +25,35 @@ export async function docLeads(
   references: ReadonlySet<string>,
   call: Call,
 ): Promise<Lead[]> {
+  const promiseOf = (text: string, heading: Echo) => {
+    const isNamed = text.includes("#") && leadsIn(text).some((reference) => references.has(reference));
+    return isNamed ? 1 : matcher.coverage([matcher.echoOf(text), 1], [heading, 1]);
+  };
   const paths = [...likeliestFiles(shelf, matcher, isDoc, MOST_DOCS), ...shelf.formerDocs.slice(0, MOST_DOCS)];
-  const leads: Lead[] = [];
+  const sections: { path: string; source: Source; section: Section; promise: number }[] = [];
   for (const path of paths) {
     await call.breathe();
     const source = await shelf.read(path, "doc");
     if (!source) continue;
-    const [kind, setting] = [CHANGELOG.test(path) ? "changelog" : "doc", matcher.echoOf(path)];
-    for (const account of docAccounts(source)) {
-      const text = source.text.slice(account.start, account.end);
-      const named = leadsIn(text);
-      const coverage = matcher.coverage([matcher.echoOf(text), 1], [matcher.echoOf(account.headline), 1]);
-      if (coverage < LEAST_COVERAGE && !named.some((reference) => references.has(reference))) continue;
-      const [role, speaker] = [`${kind} passage that matches`, `a ${kind} passage that matches the question`];
-      leads.push({ account, role, speaker, setting, references: named });
+    for (const section of sectionsOf(source.text)) {
+      const heading = matcher.echoOf(section.heading);
+      const promise = section.blocks.reduce((best, block) => Math.max(best, promiseOf(block, heading)), 0);
+      if (promise >= LEAST_COVERAGE) sections.push({ path, source, section, promise });
     }
   }
-  return leads;
+  return sections
+    .sort((a, b) => b.promise - a.promise)
+    .slice(0, MOST_SECTIONS)
+    .flatMap(({ path, source, section }) => {
+      const kind = CHANGELOG.test(path) ? "changelog" : "doc";
+      const [role, speaker] = [`${kind} passage that matches`, `a ${kind} passage that matches the question`];
+      const setting = matcher.echoOf(path);
+      return accountsOf(source, section).flatMap((account) => {
+        const text = source.text.slice(account.start, account.end);
+        const isLead = promiseOf(text, matcher.echoOf(account.headline)) >= LEAST_COVERAGE;
+        return isLead ? [{ account, role, speaker, setting, references: leadsIn(text) }] : [];
+      });
+    });
 }
 
 export async function commentLeads({ shelf, matcher }: Inquiry, call: Call): Promise<Lead[]> {
@@ -64,10 +76,4 @@ export async function commentLeads({ shelf, matcher }: Inquiry, call: Call): Pro
     }
   }
   return leads;
-}
-
-function docAccounts(source: Source): Account[] {
-  let accounts = parsedDocs.get(source.id);
-  if (!accounts) parsedDocs.set(source.id, (accounts = accountsOf(source)));
-  return accounts;
 }

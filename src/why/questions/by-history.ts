@@ -67,6 +67,7 @@ export function messageLeads(commit: Commit, setting: Echo): Lead[] {
 }
 
 function revertedAmong(commits: readonly Commit[], revert: Commit): Commit[] {
+  if (!/revert/i.test(revert.message.text)) return [];
   const ids = [...revert.message.text.matchAll(REVERTS)].map((found) => found[1] as string);
   return commits.filter(
     ({ id, subject }) => ids.some((start) => id.startsWith(start)) || revert.subject.startsWith(`Revert "${subject}"`),

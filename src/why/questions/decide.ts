@@ -2,6 +2,7 @@
 
 import { subjectTermsOf } from "../rationale/topic.js";
 import type { Verdict } from "../verdict.js";
+import type { Claim } from "./claims.js";
 import { describeSurvivor, type Premise } from "./premise.js";
 import { isSameMatter, marginOf, subjectPoints, type Weighed, withSignal } from "./weigh.js";
 
@@ -23,7 +24,7 @@ const MOST_REJECTED = 50;
 const PLAIN_TITLE = 0.65;
 const STILL_THERE = { name: "stillInTheCode", points: -5 };
 
-export function decide(leads: readonly Weighed[], premise: Premise): Decision {
+export function decide(leads: readonly Weighed[], claim: Claim, premise: Premise): Decision {
   const ranked = leads
     .map((each) => (premise.isContradicted && !tellsOfRemoval(each) ? withSignal(each, STILL_THERE) : each))
     .sort((a, b) => b.score - a.score);
@@ -39,8 +40,8 @@ export function decide(leads: readonly Weighed[], premise: Premise): Decision {
         return { quote, role, signals, reason };
       });
 
-  if (best && best.score >= ANSWER && sureness >= SURE.enough && givesReason(best)) {
-    const allies = others.filter((each) => isSameMatter(each, best) && each.score >= PLAUSIBLE && givesReason(each));
+  if (best && best.score >= ANSWER && sureness >= SURE.enough && answers(best, claim)) {
+    const allies = others.filter((each) => isSameMatter(each, best) && each.score >= PLAUSIBLE && answers(each, claim));
     const reasons = withoutRepeats([best, ...allies]).slice(0, MOST_SHOWN);
     return {
       reasons,
@@ -72,6 +73,14 @@ export function decide(leads: readonly Weighed[], premise: Premise): Decision {
 
 function tellsOfRemoval({ measures: { subject } }: Weighed): boolean {
   return subject.titleOnSubject >= PLAIN_TITLE && subject.tellsAnotherChange === 0 && subject.tellsNoSuchChange === 0;
+}
+
+/** However well its words match, the case for adding a thing is not the reason for taking it away. */
+function answers(weighed: Weighed, claim: Claim): boolean {
+  const { wasReverted, tellsNoSuchChange } = weighed.measures.subject;
+  // "No longer" and "instead" are often told as what is done now, with no word for the change.
+  const isTold = !tellsNoSuchChange || claim === "stopped" || claim === "replaced";
+  return givesReason(weighed) && isTold && !wasReverted;
 }
 
 /** Two thirds of the clearest is a whole reason. */

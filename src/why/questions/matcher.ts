@@ -32,6 +32,8 @@ export class Matcher {
   readonly #exact = new Map<string, Hit[]>();
   readonly #partSlots: number[][];
   readonly #slots: number;
+  /** A version such as `2.32` is found as text, since its terms are two common numbers. */
+  readonly #hasVersion: boolean;
   readonly #byWord = new Map<string, readonly Hit[]>();
 
   /** `rarityOf` is about 1 for a term that hardly occurs, and near 0 for one that is everywhere. */
@@ -48,6 +50,7 @@ export class Matcher {
     let slots = words.length;
     this.#partSlots = words.map(({ partTerms }) => partTerms.map((term) => (hear(term, slots), slots++)));
     this.#slots = slots;
+    this.#hasVersion = words.some(({ term }) => term.includes("."));
     words.forEach(({ term, text, kind }, at) => {
       hear(term, at);
       if (kind !== "name") for (const other of synonymsOf(term)) hear(stemOf(other), at, SYNONYM);
@@ -58,9 +61,14 @@ export class Matcher {
 
   echoOf(text: string): Echo {
     const found = new Float32Array(this.#slots);
+    let hasAny = false;
     for (const word of wordsOf(text)) {
-      for (const [slot, strength] of this.#hitsOf(word)) if (strength > (found[slot] as number)) found[slot] = strength;
+      const hits = this.#hitsOf(word);
+      if (hits.length === 0) continue;
+      hasAny = true;
+      for (const [slot, strength] of hits) found[slot] = Math.max(strength, found[slot] as number);
     }
+    if (!hasAny && !this.#hasVersion) return found.subarray(0, this.words.length);
     this.words.forEach(({ term }, at) => {
       const parts = this.#partSlots[at] as number[];
       if (term.includes(".") && text.includes(term)) found[at] = 1;
@@ -97,11 +105,12 @@ export class Matcher {
     if (!hits) {
       let terms = termsByWord.get(word);
       if (!terms) termsByWord.set(word, (terms = termsOfWord(word)));
-      hits = terms.flatMap((term) => [
-        ...(this.#exact.get(term) ?? []),
-        ...this.words.flatMap((each, at) => (isAkin(each.term, term) ? [[at, AKIN] as const] : [])),
-      ]);
-      this.#byWord.set(word, hits);
+      const found: Hit[] = [];
+      for (const term of terms) {
+        found.push(...(this.#exact.get(term) ?? []));
+        this.words.forEach((each, at) => isAkin(each.term, term) && found.push([at, AKIN]));
+      }
+      this.#byWord.set(word, (hits = found));
     }
     return hits;
   }
@@ -127,6 +136,7 @@ function inAmerican(word: string): string {
 }
 
 function isAkin(a: string, b: string): boolean {
+  if (a[0] !== b[0]) return false;
   const [short, long] = a.length < b.length ? [a, b] : [b, a];
   return short.length >= SHORTEST_AKIN && short.length * 2 > long.length && long.startsWith(short) && short !== long;
 }

@@ -55,7 +55,7 @@ export async function addThreadLeads(
       repository,
       heads,
       threads: "fetch",
-      isAnswered: () => decide(weigh(inquiry, leads), premise).reasons.length > 0,
+      isAnswered: () => decide(weigh(inquiry, leads), inquiry.question.claim, premise).reasons.length > 0,
       hear(post, link) {
         heard.add(post.source.id);
         // A thread that is only named may be about anything, so it must fit by its own words.
