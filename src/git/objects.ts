@@ -42,7 +42,11 @@ export class ObjectReader {
   #send(request: Request): void {
     this.#child ??= this.#start();
     if (this.#waiting.push(request) === 1) this.#holdProcess(true);
-    this.#child.stdin.write(`${request.name}\n`);
+    const { stdin } = this.#child;
+    // Requests made together go in one write.
+    stdin.cork();
+    process.nextTick(() => stdin.uncork());
+    stdin.write(`${request.name}\n`);
   }
 
   #start(): ChildProcessWithoutNullStreams {

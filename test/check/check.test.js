@@ -70,6 +70,13 @@ test.each([
   expect(await findingsAfter(guardedRepo(), files)).toEqual([]);
 });
 
+test("a name that is renamed in the file that defines it gives no finding; another name in its place does", async () => {
+  const repo = guardedRepo();
+  repo.commit("Define the limit", { "limits.js": "export const MAX_HEADER = 8192;\n" });
+  expect(await findingsAfter(repo, { "parse.js": GUARDED.replace("MAX_HEADER", "LONGEST") })).toHaveLength(1);
+  expect(await findingsAfter(repo, { "limits.js": "export const LONGEST = 8192;\n" })).toEqual([]);
+});
+
 test("bringing back what was reverted quotes the revert's reason, and a bare revert gives nothing", async () => {
   const cached = GUARDED.replace("  return fields", "  cache.set(header, fields);\n  return fields");
   const reason = "It caused a memory leak, because entries are never evicted.";

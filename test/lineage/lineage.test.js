@@ -65,6 +65,12 @@ test("a renamed function keeps its origin, and its logic counts as unchanged", a
   expect(steps[0].changedLogic).toBe(false);
 });
 
+test("calling another function everywhere is a change of logic, not a rename", async () => {
+  const code = ["int f() {", "  char* first = alloca(size);", "  char* second = alloca(size * 2);", "}"];
+  const repo = repoOf({ add: { "a.c": text(code) }, heap: { "a.c": text(swap(code, "alloca", "malloc")) } });
+  expect((await trace(repo, "a.c:2")).steps[0]).toMatchObject({ step: { change: "modified" }, changedLogic: true });
+});
+
 test("a copy, a copied file and an extracted function are introduced, and name their source", async () => {
   const extracted = [
     "export function connect(host, port) {",

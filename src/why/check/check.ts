@@ -8,6 +8,7 @@ import { type Role, roleOfPath } from "../../where/roles.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { Archive } from "../lineage/archive.js";
 import { ignoredRevisions } from "../lineage/ignored-revisions.js";
+import { isDefinedAt } from "../lineage/references.js";
 import type { Version } from "../lineage/version.js";
 import { type Alarm, worstFirst } from "./alarm.js";
 import { type Change, type ChangeRequest, readChange } from "./change.js";
@@ -79,6 +80,7 @@ async function reviewChange(
     shareUndone: (commit: Commit) => shareUndone(archive, commit, removed),
   };
 
+  const isRenamed = (from: string, to: string) => edits.some((edit) => renamesDefinition(edit, from, to));
   const found: Alarm[][] = [];
   // The small edits first: against a time limit, they give the most findings for the time.
   const queue = edits.toSorted((a, b) => b.removed.size - a.removed.size);
@@ -86,7 +88,7 @@ async function reviewChange(
     for (let edit = queue.pop(); edit && !call.signal.aborted; edit = queue.pop()) {
       const { before, after } = edit;
       const alarms = before
-        ? await call.attempt(async () => fencesIn(inquiry, await lossesIn(archive, before, files)))
+        ? await call.attempt(async () => fencesIn(inquiry, await lossesIn(archive, before, files, isRenamed)))
         : [];
       archive.log.stop(before?.path ?? "");
       found.push(alarms ?? []);
@@ -122,6 +124,14 @@ async function editOf(archive: Archive, { path, ...ids }: ChangedFile): Promise<
     [ids.before, ids.after].map(async (id) => (id ? archive.blob(id, path) : undefined)),
   );
   return { before, after, removed: linesOnlyIn(before, after), added: linesOnlyIn(after, before) };
+}
+
+/** Whether a file defined one name before the edit and defines the other in its place. */
+function renamesDefinition({ before, after }: Edit, from: string, to: string): boolean {
+  const defines = (version: Version | undefined, name: string) =>
+    version?.text.includes(name) === true &&
+    version.structure.placesOf(name).some((at) => isDefinedAt(version.structure, at));
+  return defines(before, from) && defines(after, to) && !defines(after, from) && !defines(before, to);
 }
 
 /** A commit of more files than this is not undone by accident, and would be slow to read. */

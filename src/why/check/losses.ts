@@ -26,7 +26,12 @@ export type Loss = {
 const IMPORT =
   /^\s*(?:import\b|from \S+ import|(?:pub )?use\s|#\s*include|package\s|using [\w.]+;|require[ (_]|(?:const|let|var) [^=]+= require\()/;
 
-export async function lossesIn(archive: Archive, before: Version, files: readonly ChangedFile[]): Promise<Loss[]> {
+export async function lossesIn(
+  archive: Archive,
+  before: Version,
+  files: readonly ChangedFile[],
+  isRenamed: (from: string, to: string) => boolean,
+): Promise<Loss[]> {
   // Looking for an heir is looking for a predecessor, with time running the other way.
   const reversed = files.map(({ path, before: after, after: now }) => ({ path, before: now, after }));
   const afterId = files.find(({ path }) => path === before.path)?.after;
@@ -46,7 +51,7 @@ export async function lossesIn(archive: Archive, before: Version, files: readonl
     settledUpTo = unit.headEnd;
     if (isImport(before, unit) || !tokensOf(piece).some(isTelling)) continue;
     const heir = await heirOf(piece);
-    if (heir && !differInLogic(piece, heir)) continue;
+    if (heir && !differInLogic(piece, heir, isRenamed)) continue;
     if (!heir && unit.name !== undefined) {
       // A definition that goes as a whole takes its fixes with it; one that was inlined lives on.
       const body = bodyOf({ ...piece, shape: "unit", ...before.extentOf(unit) });

@@ -8,13 +8,13 @@ import type { GitObject } from "../../git/objects.js";
 import type { Repository } from "../../git/repository.js";
 import { missingObject } from "../../git/run.js";
 import { entryAt } from "../../git/tree.js";
-import { decodeFile } from "../../text/decode.js";
+import { decodeFile, encodingOf, isNotebook } from "../../text/decode.js";
 import { oncePer } from "../../workspace/workspace.js";
 import { Version } from "./version.js";
 
 /** A larger file is data: it is followed as a whole, with no text. */
 const LARGEST_TRACED_BYTES = 8 * 2 ** 20;
-const READ_AHEAD = 8;
+const READ_AHEAD = 16;
 
 const newLogMemory = () => new LRUCache<string, readonly string[]>({ max: 50_000 });
 const memoryOf = oncePer(() => ({
@@ -26,8 +26,8 @@ const memoryOf = oncePer(() => ({
   }),
   versions: new LRUCache<string, Version>({
     max: 8000,
-    maxSize: 2 ** 26,
-    sizeCalculation: (each) => each.text.length + 1,
+    maxSize: 2 ** 25,
+    sizeCalculation: (each) => each.size + 1,
   }),
   changes: new LRUCache<string, ChangedFile[]>({
     max: 2000,
@@ -90,12 +90,13 @@ export class Archive {
     return version;
   }
 
-  /** Asks for the versions that come next, so that git unpacks them while this one is compared. */
+  /** Asks for the versions that come next, a batch at a time, so that git unpacks them while this one is compared. */
   readAhead(change: string, path: string): void {
-    let next = this.log.knownChangesBefore(change, path)?.[0];
-    for (let count = 0; next && count < READ_AHEAD; count++) {
+    const after = (id: string | undefined) => id && this.log.knownChangesBefore(id, path)?.[0];
+    const key = `${after(change)}:${path}`;
+    if (this.#memory.versions.has(key) || this.#arriving.has(key)) return;
+    for (let next = after(change), count = 0; next && count < READ_AHEAD; next = after(next), count++) {
       this.fileAt(next, path).catch(() => {}); // the walk meets the same failure if it gets that far
-      next = this.log.knownChangesBefore(next, path)?.[0];
     }
   }
 
@@ -125,5 +126,7 @@ export class Archive {
 }
 
 function versionOf({ id, size, content }: GitObject, path: string): Version {
-  return new Version(id, path, size > LARGEST_TRACED_BYTES ? "" : (decodeFile(path, content)?.text ?? ""));
+  if (size > LARGEST_TRACED_BYTES) return new Version(id, path, "");
+  const isPlain = !isNotebook(path) && encodingOf(content)?.name === "utf-8";
+  return new Version(id, path, isPlain ? content : (decodeFile(path, content)?.text ?? ""));
 }

@@ -29,7 +29,11 @@ function isInPlace(before: Piece, after: Piece): boolean {
 }
 
 /** Whether they differ by more than layout, comments and names that changed throughout the file. */
-export function differInLogic(before: Piece, after: Piece): boolean {
+export function differInLogic(
+  before: Piece,
+  after: Piece,
+  isRenamedElsewhere?: (from: string, to: string) => boolean,
+): boolean {
   const [old, now] = [essenceOf(tokensOf(before)), essenceOf(tokensOf(after))];
   if (old.length !== now.length) return true;
   const renames = new Map<string, string>();
@@ -37,14 +41,17 @@ export function differInLogic(before: Piece, after: Piece): boolean {
     if ((renames.get(name) ?? now[at]) !== now[at]) return true;
     renames.set(name, now[at]!);
   }
-  return [...renames].some(([from, to]) => from !== to && !isRenamed(from, to, before.version, after.version));
+  const isRenamed = (from: string, to: string) =>
+    [from, to].every((name) => /^[\p{L}_$]/u.test(name) && !KEYWORD_VALUES.test(name)) &&
+    (isRenamedInFile(from, to, before.version, after.version) || isRenamedElsewhere?.(from, to));
+  return [...renames].some(([from, to]) => from !== to && !isRenamed(from, to));
 }
 
-/** A name that is swapped in one place only is a different call or value, not a new name for the same one. */
-function isRenamed(from: string, to: string, before: Version, after: Version): boolean {
-  if (![from, to].every((name) => /^[\p{L}_$]/u.test(name) && !KEYWORD_VALUES.test(name))) return false;
-  const uses = (file: Version, name: string) => file.structure.placesOf(name).length;
-  return uses(before, from) - uses(after, from) >= 2 && uses(after, to) - uses(before, to) >= 2;
+/** A name that is swapped in one place only, or that the file only ever calls, is another value or function. */
+function isRenamedInFile(from: string, to: string, { structure: old }: Version, { structure: now }: Version): boolean {
+  const growth = (name: string) => now.placesOf(name).length - old.placesOf(name).length;
+  const isDeclared = (at: number) => old.tokens[at + 1]?.text !== "(" || old.unitAround(at)?.name === at;
+  return growth(from) <= -2 && growth(to) >= 2 && old.placesOf(from).some(isDeclared);
 }
 
 const KEYWORD_VALUES = /^(?:true|false|null|nil|none|undefined|and|or|break|continue)$/i;

@@ -1,10 +1,10 @@
 /** Looks for a piece of code in the other files that a change touched: after a rename, a move or a split. */
 import { posix } from "node:path";
 import type { ChangedFile } from "../../git/changes.js";
-import { listCommittedFiles } from "../../git/tree.js";
 import { partsOf } from "../../text/terms.js";
 import type { Archive } from "./archive.js";
 import { type Found, findPiece, type Piece, wholeFile, wordsIn } from "./piece.js";
+import { holdsSome, probesOf, shareOfLines } from "./resemblance.js";
 import type { Version } from "./version.js";
 
 /** Files read for one change, likeliest first; and of those, the ones that are compared in full. */
@@ -29,14 +29,15 @@ export async function findFormerFile(
   const deleted = likeliestFirst(file.path, changes).filter(({ after }) => !after);
   const twin = deleted.find(({ before }) => before === file.id);
   if (twin && !file.isEmpty) return archive.blob(twin.before, twin.path);
-  const lines = tellingLines(file);
+  const probes = probesOf(file);
   let best: { version: Version; share: number } | undefined;
   for await (const { version } of read(
     archive,
     deleted.filter(({ path }) => areKin(path, file.path)),
   )) {
-    const share = shareOfLines(lines, version);
     const isNamesake = stemOf(version.path) === stemOf(file.path);
+    if (!isNamesake && !holdsSome(version, probes)) continue;
+    const share = shareOfLines(file, version);
     if (isNamesake && share >= SURELY_RENAMED) return version;
     const lifted = isNamesake ? share + RENAMED - RENAMED_NAMESAKE : share;
     if (lifted >= RENAMED && lifted > (best?.share ?? 0)) best = { version, share: lifted };
@@ -58,10 +59,10 @@ export async function findElsewhere(
   );
   const suspects: { before: Version; after?: Version; suspicion: number }[] = [];
   for await (const { version, change } of read(archive, others)) {
-    const held = words.filter((word) => version.text.includes(word));
+    const held = words.filter((word) => version.occurrences(word, 1) > 0);
     if (held.length < LEAST_WORD_SHARE * words.length || held.length === 0) continue;
     const after = change.after ? await archive.blob(change.after, change.path) : undefined;
-    const lost = after ? held.filter((word) => countOf(word, after.text) < countOf(word, version.text)) : held;
+    const lost = after ? held.filter((word) => after.occurrences(word) < version.occurrences(word)) : held;
     if (lost.length < LEAST_WORD_SHARE * held.length) continue;
     suspects.push({ before: version, after, suspicion: lost.length + held.length / 2 });
   }
@@ -87,12 +88,15 @@ export async function findInTemplate(archive: Archive, piece: Piece, parent: str
     const parts = partsOf(stemOf(path));
     return (2 * parts.filter((part) => nameParts.has(part)).length) / (parts.length + nameParts.size);
   };
-  const paths = await listCommittedFiles(archive.repository, parent, archive.call.signal);
-  const namesakes = paths.filter((path) => nameShare(path) > TEMPLATE_NAME_SHARE && areKin(path, home.path));
-  const lines = tellingLines(home);
+  const mayBeNamesake = (path: string) => [...nameParts].some((part) => path.toLowerCase().includes(part));
+  const paths = (await archive.changes(undefined, await archive.commit(parent))).map(({ path }) => path);
+  const namesakes = paths.filter(
+    (path) => mayBeNamesake(path) && nameShare(path) > TEMPLATE_NAME_SHARE && areKin(path, home.path),
+  );
+  const probes = probesOf(home);
   for (const path of namesakes.sort((a, b) => nameShare(b) - nameShare(a)).slice(0, MOST_COMPARED)) {
     const version = await archive.fileAt(parent, path);
-    if (!version || shareOfLines(lines, version) < RENAMED) continue;
+    if (!version || !holdsSome(version, probes) || shareOfLines(home, version) < RENAMED) continue;
     if (piece.shape === "file") return { piece: wholeFile(version), score: 0 };
     const { found } = findPiece(piece, {
       before: home.isProse ? version.asProse() : version,
@@ -102,11 +106,6 @@ export async function findInTemplate(archive: Archive, piece: Piece, parent: str
     if (found) return found;
   }
   return undefined;
-}
-
-function shareOfLines(lines: ReadonlySet<string>, other: Version): number {
-  const others = tellingLines(other);
-  return (2 * [...others].filter((line) => lines.has(line)).length) / (lines.size + others.size || 1);
 }
 
 export function better(a: Found | undefined, b: Found | undefined): Found | undefined {
@@ -165,16 +164,4 @@ function areKin(a: string, b: string): boolean {
 
 function stemOf(path: string): string {
   return posix.parse(path).name;
-}
-
-/** Comments are left out: a licence header would make any two short files alike. */
-function tellingLines({ text }: Version): Set<string> {
-  const lines = text.split("\n").map((line) => line.replace(/[\s;,'"{}]+/g, ""));
-  return new Set(lines.filter((line) => line.length > 3 && !/^[*/#]/.test(line)));
-}
-
-function countOf(word: string, text: string): number {
-  let count = 0;
-  for (let at = text.indexOf(word); at >= 0; at = text.indexOf(word, at + word.length)) count++;
-  return count;
 }

@@ -52,6 +52,16 @@ export function wholeFile(version: Version): Piece {
 const LEAST_MARGIN = 48;
 const MOST_MARGIN = 4000;
 
+/** The piece with enough around it to occur once in its file. Where another version holds that once too, it is untouched. */
+export function signatureOf({ version, shape, from, to }: Piece): string | undefined {
+  for (let margin = LEAST_MARGIN; shape !== "file" && margin <= MOST_MARGIN; margin *= 4) {
+    if (to + margin > version.text.length) return undefined;
+    const passage = version.text.slice(Math.max(0, from - margin), to + margin);
+    if (version.occurrences(passage, 2) === 1) return passage;
+  }
+  return undefined;
+}
+
 /** The usual case, and cheap: the same characters between the same neighbours, once in each version. */
 export function findUntouched(piece: Piece, other: Version): Piece | undefined {
   if (piece.shape === "file") return wholeFile(other);

@@ -32,6 +32,11 @@ export async function referencesTo(repository: Repository, piece: Piece, call: C
     : { isUnused: true, detail: `${unnamed}; callers elsewhere, or by a computed name, were not checked` };
 }
 
+export function isDefinedAt(structure: Structure, token: number): boolean {
+  const unit = structure.unitAround(token);
+  return unit !== undefined && definitionAround(structure, unit)?.nameAt === token;
+}
+
 function definitionAround(structure: Structure, unit: Unit): { unit: Unit; nameAt: number } | undefined {
   if (unit.name !== undefined) return { unit, nameAt: unit.name };
   const scope = scopeOf(unit);

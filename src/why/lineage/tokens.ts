@@ -16,7 +16,7 @@ export type Token = {
 
 export type Dialect = {
   readonly name: string;
-  /** Group 1 is skipped, group 2 is a string and group 3 a word. */
+  /** Matches a comment, as group 1, or a string. */
   readonly pattern: RegExp;
   /** Whether `;` and `}` end a statement, whatever the indentation says. */
   readonly hasBraces: boolean;
@@ -37,7 +37,7 @@ const DOCSTRING = String.raw`(?=[r"'])(?<=(?:^|\n)[ \t]{0,80})r?(?:${TRIPLE})`;
 const NOTHING = "(?!)";
 
 function dialect(name: string, hasBraces: boolean, skipped: string, ...strings: string[]): Dialect {
-  const pattern = new RegExp(String.raw`(${skipped})|(${strings.join("|")})|([\w$\u00a1-\uffff]+)|\S`, "g");
+  const pattern = new RegExp(`(${skipped})|${strings.join("|")}`, "y");
   return { name, pattern, hasBraces };
 }
 
@@ -69,6 +69,19 @@ export function dialectOf(path: string): Dialect {
   return BY_EXTENSION.find(([extension]) => extension.test(name))?.[1] ?? UNKNOWN;
 }
 
+/** By character code. `special` may open a comment or a string; only there is the dialect's pattern tried, which is slow. */
+const CLASSES = Array.from({ length: 0xa1 }, (_, code) => {
+  const character = String.fromCharCode(code);
+  return /\s/.test(character)
+    ? "space"
+    : /[\w$]/.test(character)
+      ? "word"
+      : /["'`/#*>-]/.test(character)
+        ? "special"
+        : "mark";
+});
+const classAt = (text: string, at: number) => CLASSES[text.charCodeAt(at)] ?? "word";
+
 export function tokenize(text: string, syntax: Dialect): Token[] {
   const { pattern } = syntax;
   const tokens: Token[] = [];
@@ -76,18 +89,24 @@ export function tokenize(text: string, syntax: Dialect): Token[] {
   let lineStart = 0;
   let lineEnd = endOfLine(text, 0);
   let lastEnd = -1;
-  pattern.lastIndex = 0;
-  for (let match = pattern.exec(text); match; match = pattern.exec(text)) {
-    if (match[1] !== undefined) continue;
-    const start = match.index;
+  for (let start = 0, end = 1; start < text.length; start = end++) {
+    const opening = classAt(text, start);
+    if (opening === "space") continue;
+    let type: Token["type"] = opening === "word" ? "word" : "mark";
+    if (opening === "special" || (text[start] === "r" && text[end] === '"')) {
+      pattern.lastIndex = start;
+      const match = pattern.exec(text);
+      if (match) [end, type] = [pattern.lastIndex, "string"];
+      if (match?.[1] !== undefined) continue;
+    }
+    while (type === "word" && end < text.length && classAt(text, end) === "word") end++;
     for (; lineEnd < start; line++) {
       lineStart = lineEnd + 1;
       lineEnd = endOfLine(text, lineStart);
     }
-    const type = match[3] !== undefined ? "word" : match[2] !== undefined ? "string" : "mark";
     const indent = lastEnd >= lineStart ? -1 : syntax === PROSE ? 0 : indentAt(text, lineStart);
-    tokens.push({ text: match[0], type, start, line, indent, mate: -1 });
-    lastEnd = pattern.lastIndex;
+    tokens.push({ text: text.slice(start, end), type, start, line, indent, mate: -1 });
+    lastEnd = end;
   }
   if (syntax !== PROSE) pairBrackets(tokens);
   return tokens;
@@ -113,9 +132,9 @@ function pairBrackets(tokens: Token[]): void {
   const open: number[] = [];
   for (let at = 0; at < tokens.length; at++) {
     const token = tokens[at]!;
-    if (token.type !== "mark") continue;
-    if ("([{".includes(token.text)) open.push(at);
-    const opener = "([{"[")]}".indexOf(token.text)];
+    const { text } = token;
+    if (text === "(" || text === "[" || text === "{") open.push(at);
+    const opener = text === ")" ? "(" : text === "]" ? "[" : text === "}" ? "{" : undefined;
     if (!opener) continue;
     for (let depth = open.length - 1; depth >= Math.max(0, open.length - STRAY_BRACKETS); depth--) {
       const candidate = tokens[open[depth]!]!;

@@ -1,5 +1,6 @@
 /** One version of a file, with what is worked out about it on demand. */
 import { LRUCache } from "lru-cache";
+import { decodeText } from "../../text/decode.js";
 import { Lines } from "../../text/lines.js";
 import { align } from "./align.js";
 import { type Dialect, dialectOf, PROSE } from "./tokens.js";
@@ -9,23 +10,39 @@ import { type Stretch, Structure } from "./units.js";
 export type Extent = { readonly from: number; readonly to: number };
 
 /** Tokens take about 25 times the room of their text. */
-const structures = new LRUCache<string, Structure>({ max: 400, maxSize: 3 * 2 ** 20 });
+const structures = new LRUCache<string, Structure>({ max: 400, maxSize: 1.5 * 2 ** 20 });
 const alignments = new LRUCache<string, Int32Array>({ max: 400, maxSize: 2 ** 21 });
 
 export class Version {
   /** Equal for equal content: a blob's id, or a hash of a working file. */
   readonly id: string;
   readonly path: string;
-  readonly text: string;
+  /** In bytes or characters, whichever it came as. */
+  readonly size: number;
+  #content: string | Buffer;
   readonly #dialect: Dialect;
   #lines: Lines | undefined;
   #structure: WeakRef<Structure> | undefined;
 
-  constructor(id: string, path: string, text: string, dialect = dialectOf(path)) {
+  /** `content` may be UTF-8, not yet decoded: most versions are only searched, and decoding costs more than that. */
+  constructor(id: string, path: string, content: string | Buffer, dialect = dialectOf(path)) {
     this.id = id;
     this.path = path;
-    this.text = text;
+    this.size = content.length;
+    this.#content = content;
     this.#dialect = dialect;
+  }
+
+  get text(): string {
+    if (typeof this.#content !== "string") this.#content = decodeText(this.#content)?.text ?? "";
+    return this.#content;
+  }
+
+  /** Counts up to `most`. A passage of several lines may be missed where they end in CRLF. */
+  occurrences(passage: string, most = Infinity): number {
+    let count = 0;
+    for (let at = -1; count < most && (at = this.#content.indexOf(passage, at + 1)) >= 0; ) count++;
+    return count;
   }
 
   get lines(): Lines {

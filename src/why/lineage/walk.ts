@@ -4,7 +4,7 @@ import type { Commit } from "../../git/commit.js";
 import { shallowClone } from "../../git/patches.js";
 import type { Archive } from "./archive.js";
 import { changeBetween, textOf } from "./difference.js";
-import { findByPosition, findUntouched, type Piece } from "./piece.js";
+import { findByPosition, findUntouched, type Piece, signatureOf } from "./piece.js";
 import { findInFormerFile, findPredecessor, type Predecessor } from "./predecessor.js";
 import type { Version } from "./version.js";
 
@@ -53,23 +53,42 @@ export class Walk {
   }
 
   async #follow(start: Position | undefined, strides: Stride[], reach: Reach): Promise<void> {
-    for (let position = start; position; ) {
-      const key = `${position.change} ${position.piece.version.path}`;
-      if (this.#visited.has(key) || (reach === "lastEdit" && strides.at(-1)?.change === "modified")) return;
-      this.#visited.add(key);
-      await this.#archive.pause();
-      position = (await this.#passUntouched(position)) ?? (await this.#stepBack(position, strides));
+    for (let position = start; position && this.#isUnvisited(position.change, position.piece); ) {
+      if (reach === "lastEdit" && strides.at(-1)?.change === "modified") return;
+      const oldest = await this.#skipUntouched(position);
+      position = oldest && ((await this.#passUntouched(oldest)) ?? (await this.#stepBack(oldest, strides)));
     }
+  }
+
+  /** It then counts as visited. */
+  #isUnvisited(change: string, { version }: Piece): boolean {
+    return this.#visited.size < this.#visited.add(`${change} ${version.path}`).size;
+  }
+
+  /** Runs through the versions that hold the same passage, decoding only the last. Undefined on rejoining a walked line. */
+  async #skipUntouched({ change, piece }: Position): Promise<Position | undefined> {
+    const { path } = piece.version;
+    const passage = signatureOf(piece);
+    let oldest = { change, version: piece.version };
+    for (;;) {
+      await this.#archive.pause();
+      const [earlier] = await this.#archive.log.changesBefore(oldest.change, path);
+      this.#archive.readAhead(oldest.change, path);
+      const version = passage && earlier ? await this.#archive.fileAt(earlier, path) : undefined;
+      if (!passage || !earlier || version?.occurrences(passage, 2) !== 1) break;
+      if (!this.#isUnvisited(earlier, piece)) return undefined;
+      oldest = { change: earlier, version };
+    }
+    const untouched = oldest.change === change ? undefined : findUntouched(piece, oldest.version);
+    return untouched ? { change: oldest.change, piece: untouched } : { change, piece };
   }
 
   async #passUntouched({ change, piece }: Position): Promise<Position | undefined> {
     const { path } = piece.version;
-    const earlier = await this.#archive.log.changesBefore(change, path);
-    this.#archive.readAhead(change, path);
-    for (const each of earlier) {
-      const version = await this.#archive.fileAt(each, path);
+    for (const earlier of await this.#archive.log.changesBefore(change, path)) {
+      const version = await this.#archive.fileAt(earlier, path);
       const untouched = version && findUntouched(piece, version);
-      if (untouched) return { change: each, piece: untouched };
+      if (untouched) return { change: earlier, piece: untouched };
     }
     return undefined;
   }
