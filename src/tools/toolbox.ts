@@ -8,16 +8,16 @@ import type { Toolbox } from "../why/investigate/claude-driver.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { checkArguments, inputSchemaOf } from "./arguments.js";
 import { NAVIGATION, submitFinding } from "./navigation.js";
+import type { AnyTool } from "./tool.js";
 
 /** Sixty results of this size fit in the smallest context window. */
 const RESULT_TOKENS = 2500;
 
 /** The subject and the ref are the investigation's, so the model gives neither. */
-const OFFERED = [
-  ...NAVIGATION.map(({ name, description, parameters: { ref: _, ...parameters } }) => ({
-    name,
-    description,
-    parameters,
+const OFFERED: readonly Pick<AnyTool, "name" | "description" | "parameters">[] = [
+  ...NAVIGATION.map((tool) => ({
+    ...tool,
+    parameters: Object.fromEntries(Object.entries(tool.parameters).filter(([name]) => name !== "ref")),
   })),
   {
     name: submitFinding.name,

@@ -4,15 +4,21 @@
  */
 import type { Gap } from "../../evidence/results.js";
 import type { Signal } from "../../evidence/signals.js";
+import type { Quote } from "../../evidence/source.js";
 import { conclude } from "../rationale/conclude.js";
 import { bestFirst, type Judged, judge, type Witness } from "../rationale/judge.js";
+import type { Extent } from "../rationale/passages.js";
 import { REASON_POINTS } from "../rationale/reason.js";
 import { ABOUT_POINTS, type Topic } from "../rationale/topic.js";
 import type { Passage, Verdict } from "../verdict.js";
 import type { Exhibit } from "./exhibit.js";
 
 /** How a driver came to a passage. `ties` count towards being about the subject, and never towards stating a reason. */
-export type Choice = Omit<Witness, "source" | "within" | "speaker"> & { byModel?: boolean };
+export type Choice = Omit<Witness, "source" | "within" | "speaker"> & {
+  byModel?: boolean;
+  /** The stretch that was weighed as the answer to a question. It is quoted whole, if a reason is stated in it. */
+  focus?: Quote;
+};
 export type Submission = Choice & { exhibit: Exhibit };
 
 /** A model sees a paraphrase that words miss, but can be misled: one shared word or a tie of the first pass must agree. */
@@ -25,13 +31,19 @@ export function modelsChoice(model: string): Choice {
 }
 
 /** The passages of an exhibit, best first. */
-export function judgeExhibit({ exhibit: { quote }, ...choice }: Submission, topic: Topic): Judged[] {
+export function judgeExhibit({ exhibit: { quote }, focus, ...choice }: Submission, topic: Topic): Judged[] {
   const { source, start, end } = quote;
   // A message is read whole, since a cut can hide that a passage is in a template's comment or one bullet of many.
   const within = source.address.kind === "doc" || source.address.kind === "comment" ? { start, end } : undefined;
   const speaker = `a ${source.address.kind.replace("_", " ")} that the search reached`;
   const judged = judge({ ...choice, source, within, speaker }, topic);
-  return judged.filter((passage) => passage.quote.start < end && start < passage.quote.end);
+  const inside = (extent: Extent) =>
+    judged.filter(({ quote: each }) => each.start < extent.end && extent.start < each.end);
+  return focus
+    ? inside(focus)
+        .slice(0, 1)
+        .map((passage) => ({ ...passage, quote: focus }))
+    : inside(quote);
 }
 
 /** The first pass's verdict, improved by what was submitted, or else by what was seen on the way. */

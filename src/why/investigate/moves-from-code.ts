@@ -19,8 +19,10 @@ import type { Scope } from "./scope.js";
 const EARLIER_FORM = { name: "earlierForm", points: -0.15 };
 /** The only statement of a block is that block. Each other line in it may be what its reason is about. */
 const EACH_OTHER_LINE_POINTS = -0.15;
-/** These reach a passage by its words alone, and naming the code is not yet explaining it. */
-const FOLLOW_UP = { name: "citesItsCommit", points: 0 };
+/** A test is written to show why the change is needed. A comment in other code is about that code first. */
+const IN_ITS_TEST = { name: "inItsTest", points: -0.4 };
+const ELSEWHERE_IN_COMMIT = { name: "elsewhereInCommit", points: -0.7 };
+/** Naming the code is not yet explaining it. */
 const MENTION = { name: "onlyMentionsIt", points: -0.5 };
 /** A manual says what a thing is for, in the same words as a reason. */
 const DESCRIBES = { name: "manual", points: -0.3 };
@@ -40,12 +42,20 @@ export async function movesFromCode(scope: Scope, lineage: Lineage): Promise<Mov
   return [
     ...(unit === "file" || !origin ? [] : earlierFormMoves(scope, lineage, marks, origin)),
     ...enclosingBlockMove(scope, lineage),
-    ...bestTied.flatMap(({ traced: { commit }, patches, ties, deed }) => [
-      ...remarkMoves(commit, patches, ties, `the commit that ${deed}`),
-      followUpMove(commit, { role: `follows up the commit that ${deed}`, ties: [FOLLOW_UP] }, 0.3),
-    ]),
+    ...bestTied.flatMap(movesFromEdit),
     ...(await mentionMoves(scope, lineage, marks)),
   ];
+}
+
+function movesFromEdit({ traced: { commit }, patches, ties, deed }: Edit): Move[] {
+  const remarks = remarkMoves(commit, patches, (isTest) => {
+    const choice = {
+      role: `comment in ${isTest ? "a test" : "code"} added by the commit that ${deed}`,
+      ties: [...ties, isTest ? IN_ITS_TEST : ELSEWHERE_IN_COMMIT],
+    };
+    return { promise: Math.min(0.7, scoreOf(choice.ties)), read: allAs(choice) };
+  });
+  return [...remarks, followUpMove(commit, allAs({ role: `follows up the commit that ${deed}`, ties: [] }))];
 }
 
 /** A rewrite or an unrecognised move ends a lineage, but literals and names survive, and the reason was given earlier. */

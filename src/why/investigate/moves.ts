@@ -1,5 +1,5 @@
 /** The moves that the built-in search can make from code or from a commit, whatever the subject that led there. */
-import { type Signal, scoreOf } from "../../evidence/signals.js";
+import type { Signal } from "../../evidence/signals.js";
 import type { Commit } from "../../git/commit.js";
 import type { FilePatch } from "../../git/patches.js";
 import { commentsOf } from "../../syntax/comments.js";
@@ -21,7 +21,7 @@ export type Move = { [Name in StepName]: { tool: Name; input: StepInput<Name> } 
   keep?: (exhibit: Exhibit) => boolean;
   read(exhibits: readonly Exhibit[]): Outcome | Promise<Outcome>;
 };
-export type Outcome = { choices: Submission[]; next?: Move[] };
+type Outcome = { choices: Submission[]; next?: Move[] };
 
 /** A reading in which every passage is tied to the subject in the same way. */
 export function allAs(choice: Choice): Move["read"] {
@@ -63,32 +63,21 @@ export function blameMove(
 }
 
 const MOST_FILES_OF_A_COMMIT = 3;
-/** A test is written to show why the change is needed. A comment in another source file is about that file first. */
-const WRITTEN_WITH = { test: { name: "inItsTest", points: -0.4 }, other: { name: "elsewhereInCommit", points: -0.7 } };
 
-/** The remarks that a commit added in its tests and its other code. `ties` are the commit's own. */
+/** The remarks that a commit added, in the likeliest of its files. `readingOf` says what to make of those in one file. */
 export function remarkMoves(
   commit: Commit,
   patches: readonly FilePatch[],
-  ties: readonly Signal[],
-  of: string,
+  readingOf: (isTest: boolean) => Pick<Move, "promise" | "read">,
 ): Move[] {
   const moves = patches.flatMap(({ path, hunks }): Move[] => {
     const added = hunks.flatMap(({ lines }) => lines).filter(({ sign }) => sign === "+");
-    const addedText = added.map(({ text }) => text).join("\n");
-    const remarks = commentsOf(path, addedText)
+    const remarks = commentsOf(path, added.map(({ text }) => text).join("\n"))
       .filter(({ isDoc }) => !isDoc)
       .map(({ startLine }) => added[startLine - 1]?.newLine);
     if (remarks.length === 0) return [];
-    const isTest = roleOfPath(path) === "test";
-    const choice = {
-      role: `comment in ${isTest ? "a test" : "code"} added by ${of}`,
-      ties: [...ties, WRITTEN_WITH[isTest ? "test" : "other"]],
-      isOnTests: true,
-    };
     const keep = ({ quote }: Exhibit) => remarks.includes(quote.startLine);
-    const promise = Math.min(0.7, scoreOf(choice.ties));
-    return [{ tool: "read_doc", input: { path, commit: commit.id }, promise, keep, read: allAs(choice) }];
+    return [{ tool: "read_doc", input: { path, commit: commit.id }, keep, ...readingOf(roleOfPath(path) === "test") }];
   });
   return moves.sort((a, b) => b.promise - a.promise).slice(0, MOST_FILES_OF_A_COMMIT);
 }
@@ -97,12 +86,12 @@ export function remarkMoves(
 const ID_LENGTHS = [7, 8, 9, 10, 12, 40];
 
 /** Later commits and posts that cite a commit or its pull request. A revert argues against it, and is left out. */
-export function followUpMove(commit: Commit, choice: Choice, promise: number): Move {
+export function followUpMove(commit: Commit, read: Move["read"]): Move {
   const numbers = leadsIn(commit.subject).filter((lead) => lead.startsWith("#"));
   const query = [...ID_LENGTHS.map((length) => commit.id.slice(0, length)), ...numbers].join(" ");
   const keep = ({ quote: { source } }: Exhibit) =>
     source.address.commit !== commit.id &&
     !/^\W*revert/i.test(source.text) &&
     (source.text.includes(commit.id.slice(0, 7)) || leadsIn(source.text).some((lead) => numbers.includes(lead)));
-  return { tool: "vector_search", input: { query }, promise, keep, read: allAs(choice) };
+  return { tool: "vector_search", input: { query }, promise: 0.3, keep, read };
 }

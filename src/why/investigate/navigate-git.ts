@@ -14,6 +14,7 @@ import { formatPlace } from "../../workspace/place.js";
 import { resolveRef } from "../../workspace/ref.js";
 import { commentsNow } from "../gather/comments.js";
 import { type History, openHistory } from "../history/history.js";
+import { nominateByMeaning } from "../history/meaning.js";
 import { pathHistory } from "../history/path-history.js";
 import { rankCommits } from "../history/rank.js";
 import { traceLineage } from "../lineage/trace.js";
@@ -104,7 +105,12 @@ export async function fileHistory(scope: Scope, input: { path: string }): Promis
 
 export async function vectorSearch(scope: Scope, { query, path }: { query: string; path?: string }): Promise<Sighting> {
   const history = await historyOf(scope, path);
-  const { commits, searched } = await rankCommits(history, { text: query, limit: MOST_FOUND_COMMITS }, scope.call);
+  const nominated = await nominateByMeaning(history, query, scope.call);
+  const { commits, searched } = await rankCommits(
+    history,
+    { text: query, limit: MOST_FOUND_COMMITS, nominated },
+    scope.call,
+  );
   const messages = commits.flatMap(({ commit }) => bestFor(query, exhibitsOf(commit.message, "")).slice(0, 1));
   const posts = path ? [] : await searchReadThreads(scope, history.repository, query);
   return { exhibits: [...messages, ...posts], note: `searched ${counted(searched, "commit")}, best first` };
