@@ -31,7 +31,7 @@ test("quotes the commit that introduced the line, past a move and a reformat", a
   expect(report.reasons).toMatchObject([{ kind: "commit", commit: report.repo.commits[1], quote: REASON }]);
   expect(report.text).toMatch(/stated by the commit that introduced the line/);
   expect(report.text).toMatch(/leads, not read: #12/);
-  expect(storedReceipt(report.repo, report).kept[0].signals.map(({ name }) => name)).toContain("focusedCommit");
+  expect(storedReceipt(report.repo, report).kept[0].signals.map(({ name }) => name)).toContain("changedNothingElse");
 });
 
 test.each(["update", "fix #12", "Cap the wait at MAX_WAIT_MS"])(

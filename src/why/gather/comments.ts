@@ -97,6 +97,7 @@ const HEAD_LINES = 30;
 const REACH_LINES = 4;
 /** Inside a longer block, a comment speaks of its own few lines. */
 const SHORT_BLOCK_LINES = 10;
+const OPENS_FUNCTION = /^\s*(?:\w+ ){0,3}(?:func|function|def|fn|fun) /;
 const DECORATOR = /^\s*(?:@\w|#\[)/;
 
 function headPosition({ startLine }: Comment): Position | undefined {
@@ -122,7 +123,7 @@ function positionOf(comment: Comment, place: Place, lines: Lines, all: readonly 
   const next = lines.slice(endLine + 1).trim() ? endLine + 1 : endLine + 2;
   const isAllInside = isFirstInside && indentOf(lines.slice(next)) < indentOf(lines.slice(startLine));
   if (isAllInside) return "commentOnWhole";
-  if (comment.isDoc) return undefined;
+  if (comment.isDoc || OPENS_FUNCTION.test(between[0] ?? "")) return undefined;
   if (isFirstInside) return "commentOnOpener";
   const isInterrupted = all.some(
     (other) => other.startLine > comment.endLine && other.startLine < startLine && standsAlone(other, lines),

@@ -103,28 +103,31 @@ function editSignals(traced: TracedStep, written: readonly string[], { place, un
   const standing = new Set(wordsOf(place.text));
   const lostShare = written.filter((word) => !standing.has(word)).length / Math.max(1, written.length);
   // The purpose of new code can outlive its wording; the purpose of an edit goes with the edit.
-  if (lostShare > 0.5) signals.push({ name: "sinceRewritten", points: (before ? -1.3 : -0.6) * lostShare });
+  if (lostShare > 0.5) signals.push({ name: "sinceRewritten", points: (before ? -1.3 : -0.8) * lostShare });
   if (RESTRUCTURES.test(traced.commit.subject)) signals.push({ name: "restructuring", points: before ? -0.9 : -0.45 });
   if (!before) return signals;
   const isSmall = written.length < new Set(wordsOf(after.text)).size * SMALL_EDIT_SHARE;
   const length = after.endLine - after.startLine + 1;
-  const isInside = unit === "block" && !changedHead && length > SHORT_BLOCK_LINES;
   if (!changedLogic) signals.push({ name: "sameLogic", points: -0.6 });
   // What was taken out had the reason, and what is left may have none.
   if (written.length === 0 && wordsAdded(after.text, before.text).length > 0)
     signals.push({ name: "onlyRemoved", points: -0.15 });
-  // The longer the block, the less one repair in its body says of why the block is there.
-  if (isInside) signals.push({ name: "editInside", points: -(isSmall ? 0.7 : 0.3) * Math.log2(length / 3) });
-  else signals.push(isSmall ? { name: "smallEdit", points: -0.25 } : { name: "laterEdit", points: -0.1 });
+  if (unit !== "block" || length <= SHORT_BLOCK_LINES) {
+    return [...signals, isSmall ? { name: "smallEdit", points: -0.25 } : { name: "laterEdit", points: -0.1 }];
+  }
+  // The longer the block, the less one edit says of why the block is there, above all an edit of its body alone.
+  const eachDoubling = (isSmall ? 0.7 : 0.3) / (changedHead ? 2 : 1);
+  signals.push({ name: "editOfPart", points: -eachDoubling * Math.log2(length / 3) });
   return signals;
 }
 
 /** A commit that changed nothing else is about this code. Each doubling of the rest makes that less sure. */
-const FOCUS = { most: 1.4, eachDoubling: 0.22, freeLines: 3, least: -0.2 };
+const FOCUS = { alone: 1.5, most: 1.4, eachDoubling: 0.22, freeLines: 3, least: -0.2 };
 
 function focusSignal(otherLines: number): Signal {
   const doublings = Math.log2(Math.max(1, otherLines / FOCUS.freeLines));
   const points = Math.max(FOCUS.least, FOCUS.most - FOCUS.eachDoubling * doublings);
+  if (otherLines === 0) return { name: "changedNothingElse", points: FOCUS.alone };
   return { name: points > 0 ? "focusedCommit" : "sweepingCommit", points: Math.round(points * 100) / 100 };
 }
 

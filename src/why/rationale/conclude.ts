@@ -1,7 +1,7 @@
 /** From judged passages to a verdict: which to give as reasons, the status, and the facts behind the confidence. */
 import type { Gap } from "../../evidence/results.js";
 import type { Verdict } from "../verdict.js";
-import { bestFirst, isReason, type Judged, merit } from "./judge.js";
+import { bestFirst, isReason, isSpelledOut, type Judged, merit } from "./judge.js";
 import { REASON_POINTS } from "./reason.js";
 import { ABOUT_POINTS, subjectTermsOf } from "./topic.js";
 
@@ -67,7 +67,10 @@ function withoutRepeats(passages: readonly Judged[], shown: readonly Judged[]): 
 
 function whyRejected(passage: Judged): string {
   if (isReason(passage)) return "adds nothing to the reasons given";
-  return passage.reasonPoints < REASON_POINTS ? "states no reason" : "not clearly about this code";
+  if (passage.reasonPoints < REASON_POINTS) return "states no reason";
+  return passage.aboutPoints < ABOUT_POINTS
+    ? "not clearly about this code"
+    : "a faint reason, loosely tied to this code";
 }
 
 /** Points over a threshold that put a judgement beyond doubt. */
@@ -84,7 +87,7 @@ function confidenceIn(
     return { confidence: "none", confidenceFacts: [fact] };
   }
   const has = (name: string) => best.signals.some((signal) => signal.name === name);
-  const isExplicit = best.reasonPoints >= REASON_POINTS + CLEAR_MARGIN;
+  const isExplicit = isSpelledOut(best) || best.reasonPoints >= REASON_POINTS + CLEAR_MARGIN;
   const isClose = best.aboutPoints >= ABOUT_POINTS + CLEAR_MARGIN;
   const isCutShort = gaps.some(({ kind }) => kind === "shallowClone" || kind === "timeout" || kind === "missingObject");
   const facts = [

@@ -31,11 +31,10 @@ const THIS = `(?:this${gap(1)}|(?<=^|[,;] |and |but )that|which|it|these${gap(1)
 const ADVERB = `(?: (?:\\w+ly|also|now|just|then|should|will|would|can|could|may|might))*`;
 
 /** Verbs whose object is a goal, whatever it is. */
-const AIM =
-  anyOf(`avoid, prevent, ensure, guarantee, protect, guard, defend, mitigate, work ?around, circumvent, preserve,
+const AIM = anyOf(`protect, guard, defend, mitigate, circumvent, preserve,
   maintain, retain, reduce, minimi[sz]e, maximi[sz]e, speed, save, improve, comply, conform, satisfy, silence, suppress,
   appease, placate, please, shut up, quiet, accommodate, account for, compensate, cope, deal with, allow, permit, let,
-  enable, help, facilitate, ease, simplify, eliminate, stop, keep, make (?:sure|it|them|this|the|things), be able,
+  enable, help, facilitate, ease, simplify, eliminate, stop, keep, make (?:it|them|this|the|things), be able,
   be (?:more|less|consistent|compatible|safe|sure), stay, remain, mimic, mirror, emulate, align with, get (?:rid|around), support, not`);
 /** Verbs that as often describe what code does. */
 const DEED =
@@ -86,6 +85,7 @@ const CAPABILITY =
   guarantee, define, recogni[sz]e, honou?r, respect, permit, let, offer, ship, report, always`);
 /** "If it cannot be read, skip it" describes a branch, and states no fact about the world. */
 const NOT_A_CONDITION = `(?<!\\b(?:if|when|unless|whether)${gap(6)} )`;
+const SUBORDINATOR = anyOf("if, when, that, which, where, and, or, but, so, as, unless, while, until, it, we, they");
 const HARMS = ["fault", "wrong", "trouble"];
 
 export const CONSTRUCTIONS: readonly Construction[] = [
@@ -93,10 +93,11 @@ export const CONSTRUCTIONS: readonly Construction[] = [
     name: "cause",
     points: 1.3,
     pattern: words(
-      "because(?! of REF)|b/c|(?:due|owing) to(?! REF)|caused by(?! REF)|given that|now that|seeing as|in light of",
+      "because(?! of REF)|b/c|(?:due|owing) to(?! REF|(?: \\w+)? (?:review|feedback))|caused by(?! REF)|given that|now that|seeing as|in light of",
       "since (?!v?\\d|version|REF|then|the (?:last|beginning|start))\\w+",
-      `(?<!(?:such|same|well|long|soon|far|much) )as (?:${PRONOUN}${gap(2)} ${FINITE}|(?:it|we|they|this|that) \\w+|otherwise)`,
-      `(?<=^|[,(] ?)as${gap(4)} ${FINITE}`,
+      `(?<!(?:such|same|well|long|soon|far|much) )as (?:${PRONOUN}${gap(2)} ${FINITE}|(?:it|we|they|this|that) (?!come|go|arriv|happen|stand|progress)\\w+|otherwise)`,
+      `(?<=^|[,(] ?|but |and )as${gap(4)} ${FINITE}`,
+      `(?<!(?:such|same|well|long|soon|far|much) )as (?!an? |well|part|per|long|soon|far|much|\\w+ed )(?:(?!${SUBORDINATOR} )[^\\s,;]+ ){1,3}(?:is|are|was|were|has|have|does|will|would|requires)`,
       `(?:the|one|main|only|another) (?:reason|rationale|motivation|problem|trouble|cause|downside|catch)${gap(5)} (?:is|was|being)(?! (?:described|explained|discussed|tracked|reported|fixed))`,
       "(?:that|this|which) is why|for (?:this|that|\\w+) reasons?|(?:reason|rationale|motivation|why)(?=:)|turn(?:s|ed) out|after all(?=\\W*$|,)",
     ),
@@ -115,10 +116,17 @@ export const CONSTRUCTIONS: readonly Construction[] = [
     points: 1.2,
     pattern: words(
       "so that|so as (?:not )?to|in order (?:not )?(?:to|for)|for the (?:sake|benefit|purposes?) of|^this is (?:done |just |only )?to|(?<!in )(?:that|this) way(?=,? \\w)",
-      `(?<!${TAKES_INFINITIVE} )to(?: \\w+ly| better| help)? ${AIM}(?= \\S)(?! REF)`,
+      `(?<!${TAKES_INFINITIVE} )to(?: \\w+ly| help)? (?:avoid|prevent|ensure|guarantee|make sure|work ?around)(?= \\S)(?! REF)`,
       `for (?:(?:better|improved|maximum|easier|faster) \\w+|(?:more |extra )?${QUALITY}(?! (?:test|bench)))`,
-      `(?<!(?:if|when|as|where|optionally) )${NECESSARY} (?:for|by|to|when|if|in|on|so|as|here)(?! REF)`,
+      `(?<!!|(?:if|when|as|where|optionally) )${NECESSARY} (?:for|by|to|when|if|in|on|so|as|here)(?! REF)`,
       `(?:goal|idea|aim|intent|intention|purpose)${gap(4)} (?:is|was)|in (?:preparation|anticipation) (?:for|of)`,
+    ),
+  },
+  {
+    name: "goal",
+    points: 1.2,
+    pattern: words(
+      `(?<!${TAKES_INFINITIVE} )to(?: \\w+ly| better| help)? ${AIM}(?= \\S)(?! REF)(?<!(?:need|want)s? to (?:enable|let|keep|stop|save|support|not))`,
     ),
   },
   {
@@ -277,7 +285,13 @@ export const CONSTRUCTIONS: readonly Construction[] = [
     name: "circumstance",
     points: 0.3,
     completes: [...HARMS, "workaround"],
-    pattern: words("(?:when(?:ever)?|if|while|after|during|unless|where|until|on|with|for)(?= \\S+ \\S)"),
+    pattern: words("(?:when(?:ever)?|if|while|after|during|unless|where|until)(?= \\S+ \\S)"),
+  },
+  {
+    name: "scope",
+    points: 0.3,
+    completes: ["fault", "repair", "workaround"],
+    pattern: words("(?:on|with|for)(?= \\S+ \\S)"),
   },
   {
     name: "contrast",

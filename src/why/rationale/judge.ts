@@ -9,7 +9,7 @@ import type { Sort } from "./constructions.js";
 import { excerptAround } from "./excerpt.js";
 import { type Extent, paragraphsOf } from "./passages.js";
 import { REASON_POINTS, reasonSignals, sortOf } from "./reason.js";
-import { asideSignals, contextOf, explainingSignals, listSignals, type Setting, settingsOf } from "./setting.js";
+import { mainPointSignals, contextOf, explainingSignals, listSignals, type Setting, settingsOf } from "./setting.js";
 import { ABOUT_POINTS, type Topic, topicSignals } from "./topic.js";
 
 /** A source that may hold the reason, and how it bears on the code. */
@@ -64,9 +64,9 @@ function judgeParagraph(setting: Setting, witness: Witness, topic: Topic): Judge
     const about = [
       ...ties,
       ...topicSignals(quote.text, context, topic),
-      ...asideSignals(sentence, setting, witness.isOnTests),
+      ...mainPointSignals(sentence, setting, witness.isOnTests),
     ];
-    const [reasonPoints, aboutPoints] = [pointsOf(reason), pointsOf(about)];
+    const [reasonPoints, aboutPoints] = [rounded(scoreOf(reason)), rounded(scoreOf(about))];
     const sort = reasonPoints > 0 ? sortOf(quote.text) : "other";
     return { quote, role, speaker, signals: [...reason, ...about], sort, reasonPoints, aboutPoints };
   });
@@ -86,12 +86,24 @@ function worthJudging(settings: Setting[], { terms }: Topic): Setting[] {
 }
 
 /** Sums of tenths must not miss a threshold by a rounding error. */
-function pointsOf(signals: readonly Signal[]): number {
-  return Math.round(scoreOf(signals) * 100) / 100;
+function rounded(points: number): number {
+  return Math.round(points * 100) / 100;
 }
 
+/** On random lines, most wrong answers had scraped past both thresholds on a reason that was only implied. */
+const MARGIN_POINTS = 0.5;
+const SPELLED_OUT = ["cause", "purpose", "counterfactual"];
+
 export function isReason(passage: Judged): boolean {
-  return passage.reasonPoints >= REASON_POINTS && passage.aboutPoints >= ABOUT_POINTS;
+  const { reasonPoints, aboutPoints } = passage;
+  if (reasonPoints < REASON_POINTS || aboutPoints < ABOUT_POINTS) return false;
+  const margin = reasonPoints - REASON_POINTS + aboutPoints - ABOUT_POINTS;
+  return rounded(margin) >= MARGIN_POINTS || isSpelledOut(passage);
+}
+
+/** "Because", "so that", "otherwise": the writer said outright that this is a reason. */
+export function isSpelledOut({ signals }: Judged): boolean {
+  return signals.some(({ name }) => SPELLED_OUT.includes(name));
 }
 
 /** Reasons before the rest. Equals keep their order. */

@@ -65,10 +65,10 @@ export function explainingSignals(sentence: Sentence, { paragraph, all, heading,
 
 /** A subject and a verb, as against the imperative that tells the change: the body opens with how things stood. */
 const STATES_FACT =
-  /^(?:(?!(?:if|when|that|which|to|and)\b)\S+ ){1,6}(?:is|are|was|were|ha[sd]|have|do|does|did|can|will|would|may|should|must|needs?|requires?|uses|\w+n't)\b/i;
+  /^(?:(?!(?:if|when|that|which|and|since|after|before|where|while|until)\b)\S+ ){1,8}(?:is|are|was|were|ha[sd]|have|do|does|did|can|will|would|may|should|must|needs?|requires?|uses|\w+n't)\b/i;
 /** The change retold, the writer's own affairs, a definition, or a pointer to somewhere else. */
 const JUSTIFIES_NOTHING =
-  /^(?:this|you|i|my|see|also|don't|do not|tests?|the new)\b|\bnow\b|\b(?:is|are) (?:an?|all|used to)\b|https?:|#\d/i;
+  /^@|^(?:this|you|i|my|see|also|don't|do not|tests?|the new)\b|\bnow\b|\b(?:is|are) (?:an?|all|used to)\b|https?:|#\d/i;
 /** In a longer body the first sentence is only background. */
 const SHORT_BODY_SENTENCES = 3;
 
@@ -85,7 +85,8 @@ export function listSignals({ paragraph, parts, kind }: Setting, ties: readonly 
   // "It is faster" and "is faster" list the merits of one change, and "Add a cache" lists another change.
   const continuesAbove = paragraph.kind === "bullet" && /^(?:it|is|this)\b/i.test(paragraph.sentences[0]?.text ?? "");
   const isListed = paragraph.part > 0 && parts > 1 && kind !== "comment" && !continuesAbove;
-  const doubt = Math.max(0, scoreOf(ties)) * (parts > 3 ? 0.4 : 0.2);
+  if (ties.some(({ name }) => name === "changedNothingElse")) return [];
+  const doubt = Math.max(0, scoreOf(ties)) * (parts > 3 ? 0.45 : 0.25);
   return isListed && doubt > 0 ? [{ name: "oneOfSeveral", points: -doubt }] : [];
 }
 
@@ -96,12 +97,27 @@ const ON_TESTS =
   /\b(?:test ?cases?|(?:new|regression|unit) tests?|(?:add|updat|fix|includ|writ|wrot)\w* (?:\w+ ){0,3}(?:tests?|specs?|docs|documentation|benchmarks?))\b/i;
 
 /** A message gives its main reason first. Further down come the details and the other things that were done. */
-export function asideSignals(sentence: Sentence, { paragraph, part, at, kind }: Setting, isOnTests = false): Signal[] {
+export function mainPointSignals(
+  sentence: Sentence,
+  { paragraph, all, part, at, kind }: Setting,
+  isOnTests = false,
+): Signal[] {
   if (kind === "comment" || kind === "doc") return [];
+  const isAllOnTests =
+    isOnTests ||
+    (all[0]?.kind === "title" && /\b(?:test|doc)/i.test(all[0].sentences[0]?.text ?? "") && all[0] !== paragraph);
   const depth = part.slice(0, Math.min(at, DEEPEST_PARAGRAPH)).filter((each) => each.kind === "prose").length;
   return [
+    paragraph.kind === "title" && { name: "subjectLine", points: 0.1 },
+    // Every line of a repair serves the repair, while a feature's lines serve many ends.
+    kind === "commit" && isRepair(reasonSignals(sentence.text)) && { name: "repairsHarm", points: 0.2 },
     depth > 0 && { name: "furtherDown", points: -Math.min(0.36, 0.12 * depth) },
     [sentence, paragraph.sentences[0]].some((each) => ASIDE.test(each?.text ?? "")) && { name: "aside", points: -0.4 },
-    !isOnTests && ON_TESTS.test(sentence.text) && { name: "onTestsOrDocs", points: -0.7 },
+    !isAllOnTests && ON_TESTS.test(sentence.text) && { name: "onTestsOrDocs", points: -0.7 },
   ].filter((signal) => signal !== false);
+}
+
+function isRepair(signals: readonly Signal[]): boolean {
+  const has = (...names: string[]) => signals.some(({ name }) => names.includes(name));
+  return has("fault", "symptom") || (has("wrong") && has("aim", "repair", "before"));
 }
