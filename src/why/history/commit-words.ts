@@ -9,7 +9,7 @@ export type HunkWords = { added: string[]; removed: string[]; touched: string[];
 
 const TRAILER = /^(?:[\w-]+-by|cc|change-id|git-svn-id|former-commit-id):.*$/gim;
 /** Longer lines are minified code or data. */
-const LONGEST_LINE = 1000;
+export const LONGEST_LINE = 1000;
 const LONGEST_MESSAGE = 200_000;
 const MARK_LINES = 5;
 /** A line of a key, a certificate or an inlined image. */

@@ -2,12 +2,12 @@
 import type { Quote, Source } from "../../evidence/source.js";
 import type { DiffLine, Hunk } from "../../git/diff.js";
 import type { FilePatch } from "../../git/patches.js";
-import type { Field } from "../../store/commit-terms.js";
+import { type Field, PART, PART_OF } from "../../store/commit-terms.js";
 import { wordsOf } from "../../text/terms.js";
 import { roleOfPath } from "../../where/roles.js";
 import { clipped } from "../rationale/excerpt.js";
 import { type Extent, paragraphsOf } from "../rationale/passages.js";
-import { enclosingName, searchedHunks } from "./commit-words.js";
+import { enclosingName, LONGEST_LINE, searchedHunks } from "./commit-words.js";
 import { distinctTerms } from "./read-terms.js";
 
 /** Each term's share of the query. */
@@ -18,11 +18,17 @@ export type Excerpt = {
   share: number;
 };
 
+type Matches = ReadonlyMap<string, readonly Field[]>;
+/** A changed line, `at` in its hunk, that could be quoted. */
+type Place = { patch: FilePatch; hunk: Hunk; at: number; isByHeading: boolean; share: number; points: number };
+
 const PASSAGE_CHARACTERS = 320;
 const LONGEST_SEARCHED_MESSAGE = 50_000;
 const WINDOW_LINES = 6;
 const WINDOW_CHARACTERS = 480;
-const LONGEST_LINE = 1000;
+const NEAR_LINES = 2;
+const MOST_ANCHORS = 4;
+const MOST_PLACES_A_FILE = 20;
 /** Among equal matches: source before its tests and docs, and the side of the diff that the index found. */
 const SOURCE_BONUS = 0.2;
 const SIDE_BONUS = 0.1;
@@ -46,37 +52,21 @@ export function bestPassage(source: Source, shares: Shares): Excerpt | undefined
   return { quote: source.quote(start, end), share: best.share };
 }
 
-/** A few lines around the best match among the changed lines. `matches` says on which side each term is expected. */
-export function bestLines(
-  patches: readonly FilePatch[],
-  shares: Shares,
-  matches: ReadonlyMap<string, readonly Field[]>,
-): Excerpt | undefined {
-  const mayMatch = prefilter(shares);
-  let best: { patch: FilePatch; hunk: Hunk; at: number; share: number; points: number } | undefined;
-  for (const patch of patches) {
-    if (!mayMatch(patch.text)) continue;
-    const bonus = roleOfPath(patch.path) === "source" ? SOURCE_BONUS : 0;
-    for (const hunk of searchedHunks(patch)) {
-      const isSearched = ({ sign, text }: DiffLine) => sign !== " " && text.length <= LONGEST_LINE && mayMatch(text);
-      const found = hunk.lines.map((line) => (isSearched(line) ? termsIn(line.text, shares) : []));
-      const inHeading = termsIn(enclosingName(hunk), shares);
-      const firstChange = hunk.lines.findIndex((line) => line.sign !== " ");
-      found.forEach((terms, at) => {
-        const near = at === firstChange ? inHeading : [];
-        if (terms.length + near.length === 0) return;
-        const share = shareOf([...found.slice(at, at + WINDOW_LINES - 2).flat(), ...near], shares);
-        const side = hunk.lines[at]?.sign === "+" ? "added" : "removed";
-        const onSide = terms.filter((term) => matches.get(term)?.includes(side));
-        const points =
-          share * (1 + bonus) + SIDE_BONUS * shareOf(onSide, shares) + ONE_LINE_BONUS * shareOf(terms, shares);
-        if (!best || points > best.points) best = { patch, hunk, at, share, points };
-      });
-    }
+/**
+ * A few lines around the best match among the changed lines. `matches` says on which side each term is expected.
+ * Only the lines with the weightiest term are tried, since a large commit has the common ones everywhere.
+ */
+export function bestLines(patches: readonly FilePatch[], shares: Shares, matches: Matches): Excerpt | undefined {
+  const isInDiff = (term: string) => matches.get(term)?.some((field) => PART_OF[field] === PART.hunks);
+  const anchors = [...shares].filter(([term]) => isInDiff(term)).sort((a, b) => b[1] - a[1]);
+  for (const [anchor] of anchors.slice(0, MOST_ANCHORS)) {
+    let best: Place | undefined;
+    for (const place of placesOf(anchor, patches, shares, matches)) if (!best || place.points > best.points) best = place;
+    if (!best) continue;
+    const { start, end } = clipped(windowAround(best, shares), best.patch.text);
+    return { quote: best.patch.source.quote(start, end), share: best.share };
   }
-  if (!best) return undefined;
-  const { start, end } = clipped(windowAround(best.hunk, best.at, mayMatch), best.patch.text);
-  return { quote: best.patch.source.quote(start, end), share: best.share };
+  return undefined;
 }
 
 export function shareOf(terms: Iterable<string>, shares: Shares): number {
@@ -104,21 +94,52 @@ function piecesOf(source: Source): Extent[] {
   return [subject, ...rest];
 }
 
-/** Takes changed lines and further matches first, then a line of context if there is room. */
-function windowAround(hunk: Hunk, at: number, mayMatch: (text: string) => boolean): Extent {
+function* placesOf(anchor: string, patches: readonly FilePatch[], shares: Shares, matches: Matches): Generator<Place> {
+  const mayHold = prefilter(anchor);
+  for (const patch of patches.filter(({ text }) => mayHold.test(text))) {
+    const bonus = roleOfPath(patch.path) === "source" ? SOURCE_BONUS : 0;
+    let tried = 0;
+    for (const hunk of searchedHunks(patch)) {
+      const { lines } = hunk;
+      const inHeading = mayHold.test(hunk.heading) ? termsIn(enclosingName(hunk), shares) : [];
+      const firstChange = lines.findIndex((line) => line.sign !== " ");
+      for (let at = 0; at < lines.length && tried < MOST_PLACES_A_FILE; at++) {
+        const line = lines[at] as DiffLine;
+        const terms = mayHold.test(line.text) ? changedTerms(line, shares) : [];
+        const isByHeading = !terms.includes(anchor);
+        if (isByHeading && !(at === firstChange && inHeading.includes(anchor))) continue;
+        tried++;
+        const around = lines.slice(Math.max(0, at - NEAR_LINES), at + NEAR_LINES + 1);
+        const share = shareOf([anchor, ...around.flatMap((each) => changedTerms(each, shares))], shares);
+        const side = line.sign === "+" ? "added" : "removed";
+        const onSide = terms.filter((term) => matches.get(term)?.includes(side));
+        const points = share * (1 + bonus) + SIDE_BONUS * shareOf(onSide, shares) + ONE_LINE_BONUS * shareOf(terms, shares);
+        yield { patch, hunk, at, isByHeading, share, points };
+      }
+    }
+  }
+}
+
+/** Takes further matches and changed lines first, then a line of context if there is room. */
+function windowAround({ hunk, at, isByHeading }: Place, shares: Shares): Extent {
   const { lines } = hunk;
   let [first, last] = [at, at];
   const fits = (from: number, to: number) =>
     to - from < WINDOW_LINES && (lines[to]?.end ?? Infinity) - (lines[from]?.start ?? -Infinity) <= WINDOW_CHARACTERS;
-  for (let ahead = at + 1; ahead < at + WINDOW_LINES - 2; ahead++) {
-    if (fits(first, ahead) && lines[ahead]?.sign !== " " && mayMatch(lines[ahead]?.text ?? "")) last = ahead;
+  const holdsTerm = (line: DiffLine | undefined) => line !== undefined && changedTerms(line, shares).length > 0;
+  for (let away = 1; away <= NEAR_LINES; away++) {
+    if (holdsTerm(lines[at + away]) && fits(first, at + away)) last = at + away;
+    if (holdsTerm(lines[at - away]) && fits(at - away, last)) first = at - away;
   }
   const isChange = (line: DiffLine | undefined) => line !== undefined && line.sign !== " " && line.text.trim() !== "";
   if (isChange(lines[first - 1]) && fits(first - 1, last)) first--;
   while (isChange(lines[last + 1]) && fits(first, last + 1)) last++;
   if (last - first < 2 && lines[first - 1]?.text.trim() && fits(first - 1, last)) first--;
-  const isByHeading = !mayMatch(lines[at]?.text ?? "");
   return { start: isByHeading ? hunk.start : (lines[first] as DiffLine).start, end: (lines[last] as DiffLine).end };
+}
+
+function changedTerms({ sign, text }: DiffLine, shares: Shares): string[] {
+  return sign === " " || text.length > LONGEST_LINE ? [] : termsIn(text, shares);
 }
 
 function termsIn(text: string, shares: Shares): string[] {
@@ -126,13 +147,8 @@ function termsIn(text: string, shares: Shares): string[] {
 }
 
 /** Far cheaper than cutting a line into terms. A stem differs from its word only in its last letter or two. */
-function prefilter(shares: Shares): (text: string) => boolean {
-  const starts = [...shares.keys()].map((term) =>
-    term
-      .slice(0, Math.max(2, Math.min(5, term.length - 1)))
-      .split("")
-      .join("_?"),
-  );
-  const pattern = new RegExp(`${starts.join("|")}|[^\\0-\\x7f]`, "i");
-  return (text) => pattern.test(text);
+function prefilter(term: string): RegExp {
+  const start = term.slice(0, Math.max(2, term.length - 2));
+  // Any letter that is not ASCII may turn out to be one of the term's, with an accent.
+  return new RegExp(`${start.split("").join("[_$]*")}|[^\\0-\\x7f]`, "i");
 }

@@ -25,7 +25,8 @@ export type History = {
 export async function openHistory(workspace: Workspace, { ref, path }: HistoryScope, call: Call): Promise<History> {
   const repository = await workspace.repository(path);
   const [id, cutOff] = await Promise.all([
-    ref === undefined ? repository.head() : repository.resolve(ref),
+    // Through the open object reader: starting git for HEAD would take a fifth of a warm search.
+    ref === undefined ? repository.objects.read("HEAD^{commit}").then((head) => head?.id) : repository.resolve(ref),
     repository.shallowCommits(),
   ]);
   if (!id) throw new CouldNotLook("noHistory", "this repository has no commits yet");
