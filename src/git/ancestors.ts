@@ -30,7 +30,7 @@ export async function* streamAncestors(
   if (parentsFirst) args.push("--date-order", "--reverse");
   const input = `${[tip, ...except.map((id) => `^${id}`)].join("\n")}\n`;
   let rest = "";
-  for await (const chunk of repository.git.stream(args, { input, signal })) {
+  for await (const chunk of repository.git.stream(args, { input, signal, isBulk: true })) {
     const lines = (rest + chunk.toString("latin1")).split("\n");
     rest = lines.pop() ?? "";
     yield lines.map((line) => ({ id: line.slice(line.indexOf(" ") + 1), time: Number.parseInt(line, 10) }));

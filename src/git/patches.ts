@@ -87,6 +87,7 @@ export async function* streamDiffs(
   const output = repository.git.stream([...args, "--", ...paths.map((path) => repository.toGitPath(path))], {
     input: `${ids.join("\n")}\n`,
     signal,
+    isBulk: true,
   });
   let commit: { id: string; files: FileDiff[] } | undefined;
   let commitBytes = 0;

@@ -16,6 +16,8 @@ export type RunOptions = {
   expectedCodes?: readonly number[];
   /** In place of the repository's own index. */
   indexFile?: string;
+  /** For a long log: git otherwise writes each commit at once, and both sides spend their time in the kernel. */
+  isBulk?: boolean;
 };
 
 /** Git failed in a way that the caller did not name. */
@@ -47,6 +49,9 @@ const BASE_FLAGS = [
   "--no-replace-objects",
   ...SETTINGS.flatMap((each) => ["-c", each]),
 ];
+
+/** A long log would otherwise keep every pack that it has read mapped. */
+const BULK_FLAGS = ["-c", "core.packedGitLimit=256m", "-c", "core.packedGitWindowSize=32m"];
 
 /** For every command that compares trees or prints a patch. The caller adds `-U` and `-M` or `--no-renames`. */
 export const DIFF_FLAGS: readonly string[] = [
@@ -108,9 +113,9 @@ export class Git {
    * when git or an object is absent.
    */
   async *stream(args: readonly string[], options: RunOptions = {}): AsyncGenerator<Buffer> {
-    const { signal, input, expectedCodes, indexFile } = options;
+    const { signal, input, expectedCodes } = options;
     signal?.throwIfAborted();
-    const child = this.start(args, indexFile);
+    const child = this.start(args, options);
     const stop = () => child.kill();
     signal?.addEventListener("abort", stop);
     let stderr = "";
@@ -133,14 +138,14 @@ export class Git {
   }
 
   /** For a command that stays open. The caller must listen for `error` and end it. */
-  start(args: readonly string[], indexFile?: string): ChildProcessWithoutNullStreams {
+  start(args: readonly string[], { indexFile, isBulk }: RunOptions = {}): ChildProcessWithoutNullStreams {
     // Windows looks for a program in the child's folder first, so that folder must not be the repository.
     const options = {
       cwd: dirname(process.execPath),
-      env: { ...this.#env, GIT_INDEX_FILE: indexFile },
+      env: { ...this.#env, GIT_INDEX_FILE: indexFile, GIT_FLUSH: isBulk ? "0" : undefined },
       windowsHide: true,
     };
-    const child = spawn("git", ["-C", this.#dir, ...BASE_FLAGS, ...args], options);
+    const child = spawn("git", ["-C", this.#dir, ...BASE_FLAGS, ...(isBulk ? BULK_FLAGS : []), ...args], options);
     child.stdin.on("error", () => {}); // git may exit before it reads; its exit code tells why
     return child;
   }

@@ -54,7 +54,11 @@ async function* streamLog(
   let fields: string[] = [];
   let rest = "";
   let summary: Summary | undefined;
-  for await (const chunk of repository.git.stream(args, { input: `${inputLines.join("\n")}\n`, signal })) {
+  for await (const chunk of repository.git.stream(args, {
+    input: `${inputLines.join("\n")}\n`,
+    signal,
+    isBulk: true,
+  })) {
     const arrived = decoder.write(chunk).split("\0");
     arrived[0] = rest + arrived[0];
     rest = arrived.pop() ?? "";

@@ -7,7 +7,7 @@
  */
 import { CacheDatabase } from "../cache/sqlite.js";
 import { ALL_PARTS, type CommitFacts, type CommitTerms, FIELDS, PART_OF, type Routine } from "./commit-terms.js";
-import { blockOf, firstRowOf, numbersIn, type PostingBlock, PostingsBuilder } from "./postings.js";
+import { blockOf, firstRowOf, numbersIn, PLACE_UNIT, type PostingBlock, PostingsBuilder } from "./postings.js";
 
 /** A set of commits: the commit time of each by row, and 0 for a row that is not in it. */
 export type Reach = { readonly times: Uint32Array; readonly count: number; readonly epoch: number };
@@ -61,8 +61,10 @@ export class LocalIndex {
     return this.#database.transaction(() => {
       // Ids are random, so their index is written all over: it must fit in memory.
       this.#database.run(`PRAGMA cache_size = ${ids.length > FEW_ROWS ? -96_000 : -16_000}`);
-      this.#database.run("INSERT OR IGNORE INTO commits (id) SELECT value FROM json_each(?)", JSON.stringify(ids));
-      return this.rowsOf(ids);
+      const next = this.#database.get<{ row: number }>("SELECT ifnull(max(row), 0) + 1 AS row FROM commits")?.row ?? 1;
+      const sql = "INSERT OR IGNORE INTO commits (id) SELECT value FROM json_each(?)";
+      const areAllNew = this.#database.run(sql, JSON.stringify(ids)) === ids.length;
+      return areAllNew ? ids.map((_, i) => next + i) : this.rowsOf(ids);
     });
   }
 
@@ -118,11 +120,12 @@ export class LocalIndex {
       );
       for (const { block, bytes, places } of postings.packed()) {
         this.#database.run(
-          `INSERT INTO postings SELECT ?, value ->> 0, substr(?, value ->> 1, value ->> 2) FROM json_each(?) WHERE true
+          `INSERT INTO postings SELECT ?, key, substr(?, value / ${PLACE_UNIT} + 1, value % ${PLACE_UNIT})
+           FROM json_each(?) WHERE true
            ON CONFLICT DO UPDATE SET entries = CAST(entries || excluded.entries AS BLOB)`,
           block,
           bytes,
-          JSON.stringify(places),
+          places,
         );
       }
     });

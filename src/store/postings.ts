@@ -8,6 +8,8 @@ const BLOCK_BITS = 14;
 const FIELD_BITS = 3;
 const SIZE_BITS = 5;
 const ROW_MASK = (1 << BLOCK_BITS) - 1;
+/** More bytes than one term can have in a block. */
+export const PLACE_UNIT = 2 ** (BLOCK_BITS + FIELD_BITS + 3);
 
 /** The entries of one term in one block. */
 export type PostingBlock = {
@@ -50,18 +52,18 @@ export class PostingsBuilder {
     }
   }
 
-  /** Each block's entries end to end, and where each term's bytes start (from 1, as SQL counts) and how many they are. */
-  *packed(): Generator<{ block: number; bytes: Uint8Array; places: [string, number, number][] }> {
+  /** Each block's entries end to end, and a JSON object of each term's `offset * PLACE_UNIT + length`, in bytes. */
+  *packed(): Generator<{ block: number; bytes: Uint8Array; places: string }> {
     for (const [block, terms] of this.#blocks) {
       const all = new Uint32Array([...terms.values()].reduce((sum, entries) => sum + entries.length, 0));
       let at = 0;
-      const places = [...terms.keys()].sort().map((term): [string, number, number] => {
+      const places = [...terms.keys()].sort().map((term) => {
         const entries = terms.get(term) as number[];
-        all.set(entries, at);
-        at += entries.length;
-        return [term, (at - entries.length) * 4 + 1, entries.length * 4];
+        const place = (at * PLACE_UNIT + entries.length) * all.BYTES_PER_ELEMENT;
+        for (const entry of entries) all[at++] = entry;
+        return `${JSON.stringify(term)}:${place}`;
       });
-      yield { block, bytes: new Uint8Array(all.buffer), places };
+      yield { block, bytes: new Uint8Array(all.buffer), places: `{${places.join()}}` };
     }
   }
 }

@@ -8,7 +8,7 @@ import { roleOfPath } from "../../where/roles.js";
 import { clipped } from "../rationale/excerpt.js";
 import { type Extent, paragraphsOf } from "../rationale/passages.js";
 import { enclosingName, LONGEST_LINE, searchedHunks } from "./commit-words.js";
-import { distinctTerms } from "./read-terms.js";
+import { distinctTerms } from "./distinct-terms.js";
 
 /** Each term's share of the query. */
 export type Shares = ReadonlyMap<string, number>;
@@ -61,7 +61,8 @@ export function bestLines(patches: readonly FilePatch[], shares: Shares, matches
   const anchors = [...shares].filter(([term]) => isInDiff(term)).sort((a, b) => b[1] - a[1]);
   for (const [anchor] of anchors.slice(0, MOST_ANCHORS)) {
     let best: Place | undefined;
-    for (const place of placesOf(anchor, patches, shares, matches)) if (!best || place.points > best.points) best = place;
+    for (const place of placesOf(anchor, patches, shares, matches))
+      if (!best || place.points > best.points) best = place;
     if (!best) continue;
     const { start, end } = clipped(windowAround(best, shares), best.patch.text);
     return { quote: best.patch.source.quote(start, end), share: best.share };
@@ -113,7 +114,8 @@ function* placesOf(anchor: string, patches: readonly FilePatch[], shares: Shares
         const share = shareOf([anchor, ...around.flatMap((each) => changedTerms(each, shares))], shares);
         const side = line.sign === "+" ? "added" : "removed";
         const onSide = terms.filter((term) => matches.get(term)?.includes(side));
-        const points = share * (1 + bonus) + SIDE_BONUS * shareOf(onSide, shares) + ONE_LINE_BONUS * shareOf(terms, shares);
+        const points =
+          share * (1 + bonus) + SIDE_BONUS * shareOf(onSide, shares) + ONE_LINE_BONUS * shareOf(terms, shares);
         yield { patch, hunk, at, isByHeading, share, points };
       }
     }

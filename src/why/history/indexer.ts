@@ -28,7 +28,8 @@ const PASSES: Record<Pass, { parts: number; label: string }> = {
 };
 /** Git keeps every commit and tree that it has seen in memory, so one process is given only so many. */
 const COMMITS_A_PROCESS = 20_000;
-const BATCH_TERMS = 300_000;
+const PROGRESS_COMMITS = 100;
+const BATCH_TERMS = 500_000;
 /** Read whatever the pace, so that a slow machine still finishes a small history and gets on with a large one. */
 const LEAST_COMMITS = 100;
 /** A call that had this many messages to read has made its caller wait enough. */
@@ -119,8 +120,9 @@ export class Indexer {
           batch.set(rows[done++] as number, terms);
           for (const list of Object.values(terms.fields)) batchTerms += list.length;
           if (batchTerms >= BATCH_TERMS) save();
-          if (done % 100 === 0) call.progress(PASSES[pass].label, reach.count - rows.length + done, reach.count);
           if (isLate()) break;
+          if (done % PROGRESS_COMMITS > 0) continue;
+          call.progress(PASSES[pass].label, reach.count - rows.length + done, reach.count);
           await call.breathe();
         }
       } catch (error) {

@@ -3,17 +3,15 @@ import { streamDiffs } from "../../git/patches.js";
 import type { Repository } from "../../git/repository.js";
 import { type Summary, streamSummaries } from "../../git/summaries.js";
 import { ALL_PARTS, type CommitTerms, PART } from "../../store/commit-terms.js";
-import { termsOfWord, wordsOf } from "../../text/terms.js";
+import { wordsOf } from "../../text/terms.js";
 import { hunkWords, splitMessage } from "./commit-words.js";
+import { distinctTerms } from "./distinct-terms.js";
 import { isGeneratedPath, routineOf } from "./routine.js";
 
 /** Raise it when the same commit would give other terms or facts. */
 export const TERMS_VERSION = "1";
 
 export type Pass = "summaries" | "messages" | "hunks";
-
-const MOST_KNOWN_WORDS = 200_000;
-const knownWords = new Map<string, readonly string[]>();
 
 /** One for each id, in order. `messages` is for a clone without trees, and for its cut-off commits. */
 export async function* readTerms(
@@ -46,7 +44,7 @@ function summaryTerms(summary: Summary, inSubfolder: boolean): CommitTerms {
     return { ...(inSubfolder ? { fields: {} } : messageTerms(summary, paths)), parts: ALL_PARTS, lines: 0 };
   }
   const { fields, routine } = messageTerms(summary, paths);
-  fields.paths = distinctTerms(wordsOf(searchedPaths(paths).join("\n")));
+  fields.paths = distinctTerms(searchedPaths(paths));
   return { parts: PART.message | PART.paths, fields, routine, files: paths.length };
 }
 
@@ -60,20 +58,4 @@ function messageTerms({ message }: Summary, paths: readonly string[]): CommitTer
   const { subject, body } = splitMessage(message);
   const fields = { subject: distinctTerms(wordsOf(subject)), body: distinctTerms(wordsOf(body)) };
   return { parts: PART.message, fields, routine: routineOf(subject, paths) };
-}
-
-export function distinctTerms(words: readonly string[]): string[] {
-  const terms = new Set<string>();
-  for (const word of words) {
-    let ofWord = knownWords.get(word);
-    if (!ofWord) {
-      if (knownWords.size >= MOST_KNOWN_WORDS) knownWords.clear();
-      // A copy, because a slice would keep the whole patch that it was cut from alive.
-      const copy = Buffer.from(word).toString();
-      ofWord = termsOfWord(copy);
-      knownWords.set(copy, ofWord);
-    }
-    for (const term of ofWord) terms.add(term);
-  }
-  return [...terms];
 }

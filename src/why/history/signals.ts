@@ -5,7 +5,7 @@ import type { CommitFacts } from "../../store/commit-terms.js";
 import { cut } from "../../text/display.js";
 import { wordsOf } from "../../text/terms.js";
 import { ROUTINE_FACTOR } from "./match.js";
-import { distinctTerms } from "./read-terms.js";
+import { distinctTerms } from "./distinct-terms.js";
 
 /** For a message that has all of the query's words side by side, as the query has them. */
 const PHRASE_POINTS = 0.2;
