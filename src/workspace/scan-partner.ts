@@ -12,7 +12,7 @@ export class Partner {
 
   constructor(workspace: Workspace) {
     this.#worker.on("error", () => {}).unref();
-    workspace.onClose(async () => void (await this.#worker.terminate()));
+    workspace.onClose(() => this.#worker.terminate().then(() => {}));
   }
 
   /** Each of `stamps` stays zero until the file at that absolute path is found to be a regular, settled one. */

@@ -4,9 +4,6 @@
  */
 import { declarationsIn } from "./declarations.js";
 
-/** Raise it with any change to what `fieldsOf` or text/terms.ts gives, so that saved indexes are rebuilt. */
-export const FIELDS_VERSION = 3;
-
 /** Texts, which are split into terms as by `termsOf`. */
 export const TEXT_FIELDS = ["body", "definition", "path"] as const;
 /** Lists of names, each of which is one term, exactly as given. */

@@ -10,10 +10,9 @@ import type { Call } from "../../evidence/call.js";
 import { sha256 } from "../../evidence/hash.js";
 import { EXTRACTION_VERSION } from "../../evidence/version.js";
 import { withOpenFile } from "../../workspace/disk.js";
-import { FIELDS_VERSION } from "./fields.js";
 import { Segment } from "./segment.js";
 
-const VERSION = sha256(EXTRACTION_VERSION + endianness() + FIELDS_VERSION).slice(0, 8);
+const VERSION = sha256(EXTRACTION_VERSION + endianness()).slice(0, 8);
 /** A younger stray may belong to another release that is running now, or to a write in progress. */
 const STRAY_LIFE_MS = 3_600_000;
 
