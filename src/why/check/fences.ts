@@ -48,6 +48,8 @@ export async function fencesIn(inquiry: Inquiry, losses: readonly Loss[]): Promi
       const place = ofCommit.at(-1);
       if (place && areNear(place.at(-1)!, blow)) place.push(blow);
       else ofCommit.push([blow]);
+      // Whatever wrote the same thing earlier had been overwritten since.
+      if (loss.heir && blow.damage.share >= 1) break;
     }
   }
   const alarms = await Promise.all([...places.values()].flat().map((place) => alarmFor(inquiry, place)));
@@ -94,7 +96,7 @@ async function alarmFor(inquiry: Inquiry, blows: readonly Blow[]): Promise<Alarm
 /** A warning interrupts, so it needs a closer tie than an answer does; undoing most of a commit more than makes up for it. */
 const POINTS = { unasked: -0.25, undoesCommit: 1.4, slightEdit: -0.6 };
 
-function tiesOf({ quote }: Judged, damage: number, share: number): Signal[] {
+function tiesOf({ quote, signals }: Judged, damage: number, share: number): Signal[] {
   // A comment speaks for its own lines, and a reply in a thread may be on any matter.
   const isOfCommit = !["comment", "thread_comment", "review"].includes(quote.source.address.kind);
   return [
