@@ -68,7 +68,7 @@ async function confirmingMoves(
 ): Promise<Move[]> {
   const [best, ...others] = weigh(inquiry, leads);
   if (!best || marginOf(best, others) < LEAST_MARGIN) return [];
-  const [confirmed] = decide([withSignal(best, CODE_AGREES), ...others], premise).reasons;
+  const [confirmed] = decide([withSignal(best, CODE_AGREES), ...others], inquiry.question.claim, premise).reasons;
   if (confirmed?.lead !== best.lead) return [];
 
   const { source, startLine } = best.quote;
@@ -158,7 +158,7 @@ function weighAgain({ inquiry, leads, premise }: Search, setting: string): Move[
       };
       leads.push(...accountsOf(source, isInFile ? quote : undefined).map((account): Lead => ({ ...common, account })));
     }
-    const [reason] = decide(weigh(inquiry, leads), premise).reasons;
+    const [reason] = decide(weigh(inquiry, leads), inquiry.question.claim, premise).reasons;
     return { choices: reason ? choicesOf(exhibits, reason, role) : [] };
   };
 }
