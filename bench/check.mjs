@@ -1,5 +1,6 @@
 // node bench/check.mjs REPO...
 // Measures check_change on reversed fixes, on ordinary commits and against trace_line's time. Writes bench/results/check.json.
+// The findings on ordinary commits go to stderr, to be read.
 import { execFileSync } from "node:child_process";
 import { basename, join, resolve } from "node:path";
 import { openWorkspace } from "../dist/index.js";
@@ -22,7 +23,7 @@ const sum = (field) => repos.reduce((total, { counts }) => total + counts[field]
 for (const [at, dir] of dirs.entries()) {
   const share = (field) => Math.ceil((TOTAL[field] - sum(field)) / (dirs.length - at));
   repos.push(await withScratch((scratch) => measure(dir, scratch, share("fixes"), share("ordinary"))));
-  console.error(`${repos.at(-1).repo} is done`);
+  console.error(JSON.stringify(repos.at(-1)));
 }
 const ratio = (check, trace) => median(repos.map(({ times }) => times[check] / times[trace]).filter(Number.isFinite));
 const measures = [
@@ -54,17 +55,18 @@ async function measure(source, scratch, fixCount, ordinaryCount) {
   const [git, env] = [gitIn(cwd), envIn(scratch)];
   const workspace = openWorkspace(cwd, { offline: true, env });
   const check = ({ range }) => workspace.checkChange({ range, budgetTokens: 20_000 });
-  const name = ({ id, subject }) => `${id.slice(0, 8)} ${subject}`;
   const [fixes, ordinary] = [reversedFixes(git, fixCount), ordinaryCommits(git, ordinaryCount)];
   const missed = [];
   const flagged = [];
   for (const fix of fixes) {
     const reasons = (await check(fix)).findings.flatMap((finding) => finding.reasons);
-    if (!reasons.some(({ kind, commit }) => kind !== "comment" && commit === fix.id)) missed.push(name(fix));
+    if (!reasons.some(({ kind, commit }) => kind !== "comment" && commit === fix.id)) missed.push(fix.id);
   }
   for (const commit of ordinary) {
-    const [worst] = (await check(commit)).findings;
-    if (worst) flagged.push(`${name(commit)}: ${worst.path} ${worst.summary}`);
+    const { findings, text } = await check(commit);
+    if (findings.length === 0) continue;
+    flagged.push(commit.id);
+    console.error(`${commit.id.slice(0, 8)} ${commit.subject}\n${text}\n`);
   }
 
   // Older than the commits above, so that nothing of them is in memory.

@@ -96,12 +96,17 @@ async function alarmFor(inquiry: Inquiry, blows: readonly Blow[]): Promise<Alarm
 /** A warning interrupts, so it needs a closer tie than an answer does; undoing most of a commit more than makes up for it. */
 const POINTS = { unasked: -0.25, undoesCommit: 1.4, slightEdit: -0.6 };
 
+/** A list in a longer message is a changelog or a squash, and undoing the commit says nothing of any one item. */
+const LONGEST_SINGLE_STORY = 800;
+
 function tiesOf({ quote, signals }: Judged, damage: number, share: number): Signal[] {
   // A comment speaks for its own lines, and a reply in a thread may be on any matter.
   const isOfCommit = !["comment", "thread_comment", "review"].includes(quote.source.address.kind);
+  const isOneOfMany =
+    signals.some(({ name }) => name === "oneOfSeveral") && quote.source.text.length > LONGEST_SINGLE_STORY;
   return [
     { name: "unasked", points: POINTS.unasked },
-    { name: "undoesCommit", points: isOfCommit ? POINTS.undoesCommit * share * damage : 0 },
+    { name: "undoesCommit", points: isOfCommit && !isOneOfMany ? POINTS.undoesCommit * share * damage : 0 },
     { name: "slightEdit", points: POINTS.slightEdit * (1 - damage) },
   ].filter(({ points }) => points !== 0);
 }
