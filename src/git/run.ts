@@ -51,7 +51,7 @@ const BASE_FLAGS = [
 ];
 
 /** A long log would otherwise keep every pack that it has read mapped. */
-const BULK_FLAGS = ["-c", "core.packedGitLimit=256m", "-c", "core.packedGitWindowSize=32m"];
+const BULK_FLAGS = ["-c", "core.packedGitLimit=192m", "-c", "core.packedGitWindowSize=8m"];
 
 /** For every command that compares trees or prints a patch. The caller adds `-U` and `-M` or `--no-renames`. */
 export const DIFF_FLAGS: readonly string[] = [

@@ -19,6 +19,7 @@ export class IndexLost extends Error {}
 const KEPT_REACHES = 8;
 /** Up to this many rows are looked up one by one; beyond it, scanning the unfinished ones is quicker. */
 const FEW_ROWS = 4000;
+const CACHE_KB = { listing: 64_000, saving: 24_000 };
 const COLUMNS = "row, id, parts, files, lines, routine";
 
 const schemaFor = (termsVersion: string) => `
@@ -60,7 +61,7 @@ export class LocalIndex {
   register(ids: readonly string[]): number[] {
     return this.#database.transaction(() => {
       // Ids are random, so their index is written all over: it must fit in memory.
-      this.#database.run(`PRAGMA cache_size = ${ids.length > FEW_ROWS ? -96_000 : -16_000}`);
+      this.#database.run(`PRAGMA cache_size = -${CACHE_KB.listing}`);
       const next = this.#database.get<{ row: number }>("SELECT ifnull(max(row), 0) + 1 AS row FROM commits")?.row ?? 1;
       const sql = "INSERT OR IGNORE INTO commits (id) SELECT value FROM json_each(?)";
       const areAllNew = this.#database.run(sql, JSON.stringify(ids)) === ids.length;
@@ -104,6 +105,7 @@ export class LocalIndex {
   /** A part that another process saved meanwhile is not saved twice. */
   save(reach: Reach, batch: ReadonlyMap<number, CommitTerms>): void {
     this.#database.transaction(() => {
+      this.#database.run(`PRAGMA cache_size = -${CACHE_KB.saving}`);
       const postings = new PostingsBuilder();
       const updates = this.#ifIntact(reach, this.#commitRows([...batch.keys()])).map((old) => {
         const { parts, fields, files = old.files, lines = old.lines, routine } = batch.get(old.row) as CommitTerms;

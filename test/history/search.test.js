@@ -124,3 +124,13 @@ test("no repository and no commit are gaps; a ref that is not there is bad input
     await expect(workspace.searchHistory({ query: "one", ref })).rejects.toMatchObject({ kind: "badRef" });
   }
 });
+
+test("a file of secrets that was once committed is neither quoted nor searched by name", async () => {
+  const repo = makeRepo([
+    { message: "Configure", files: { ".env": "MAIL_LOGIN=marmalade\n" } },
+    { message: "Untrack it", files: { ".env": null, ".gitignore": ".env\n" } },
+  ]);
+  const workspace = library(repo);
+  expect((await workspace.searchHistory({ query: "MAIL_LOGIN env" })).text).not.toContain("marmalade");
+  await expect(workspace.searchHistory({ query: "mail", path: ".env" })).rejects.toMatchObject({ kind: "refused" });
+});

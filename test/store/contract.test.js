@@ -80,19 +80,18 @@ describe.for(["postgres", "upstash"])("as a team's store, %s", (name) => {
 
   check("spares a reader the indexing, and leaves only what it lacks to be searched locally", async () => {
     const [store, repo] = [await STORES[name](), retryRepo()];
-    addManyCommits(repo, 1100);
+    addManyCommits(repo, 300);
     await index(repo, store);
     const uploaded = repo.git("rev-parse", "HEAD");
     repo.git("switch", "--quiet", "--create", "side", repo.commits[2]);
     const side = repo.commit("Tidy again", { "side.js": "legacyDelay();\n" });
     repo.git("merge", "--quiet", "--no-edit", uploaded);
-    const found = await reader(repo, store).searchHistory({ query: "legacyDelay", topK: 3 });
+    const own = cleanEnv(store.env);
+    const found = await reader(repo, store, { env: own }).searchHistory({ query: "legacyDelay", topK: 3 });
     expect(found.gaps).toEqual([]);
     expect(new Set(commitsOf(found))).toEqual(new Set([repo.commits[1], repo.commits[2], side]));
-    const alone = await reader(repo, await STORES.sqlite(), { env: cleanEnv() }).searchHistory({
-      query: "legacyDelay",
-    });
-    expect(alone.gaps.map(({ kind }) => kind)).toEqual(["indexUnfinished"]);
+    const rest = await index({ dir: repo.dir, env: own }, await STORES.sqlite());
+    expect(rest.history.added).toBeGreaterThan(200);
   });
 
   check("is sent no secret, from a message, a diff or a query", async () => {

@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 import { serveJson } from "../support/loopback.js";
 import { addManyCommits } from "../support/many-commits.js";
 import { makeRepo } from "../support/repo.js";
-import { commitsOf, index, reader, retryRepo, STORES } from "./support.js";
+import { cloneOf, commitsOf, index, reader, retryRepo, STORES } from "./support.js";
 
 test("records keep format 1, a newer one is refused, and no telemetry is sent", async () => {
   const [store, repo] = [await STORES.upstash(), retryRepo()];
@@ -63,4 +63,11 @@ test("a store that hangs leaves time for the local answer, and is not waited for
     expect([commitsOf(found)[0], found.gaps[0].kind]).toEqual([repo.commits[1], "unavailable"]);
   }
   expect(silent.requests).toHaveLength(1);
+});
+
+test("a partial clone uploads no commit without its diff", async () => {
+  const [store, repo] = [await STORES.upstash(), retryRepo()];
+  repo.git("config", "uploadpack.allowFilter", "true");
+  const upload = await index(cloneOf(repo, "--filter=blob:none", "--no-checkout"), store);
+  expect([upload.code, await store.ids()]).toEqual([1, []]);
 });

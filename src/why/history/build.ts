@@ -1,5 +1,5 @@
 /** Finishes the history index of HEAD ahead of time, here or in a team's store, for `wherefore index`. */
-import type { Call } from "../../evidence/call.js";
+import { type Call, CouldNotLook } from "../../evidence/call.js";
 import { ALL_PARTS } from "../../store/commit-terms.js";
 import type { Settings } from "../../workspace/settings.js";
 import type { Workspace } from "../../workspace/workspace.js";
@@ -21,8 +21,16 @@ export async function buildHistoryIndex(workspace: Workspace, call: Call): Promi
   return despiteDamage(async () => {
     const view = await viewOf(history, call);
     const commits = view.all.count;
-    const added = await (store === "sqlite" ? finish(history, view, call) : uploadHistory(history, commits, call));
+    const added = await (store === "sqlite" ? finish(history, view, call) : upload(history, commits, call));
     return { store, commits, added };
+  });
+}
+
+/** A partial clone can be searched with a gap, but a store must not hold a commit without its diff. */
+function upload(history: History, commits: number, call: Call): Promise<number> {
+  return uploadHistory(history, commits, call).catch((error: unknown) => {
+    if (!(error instanceof CouldNotLook && error.gap.kind === "missingObject")) throw error;
+    throw new CouldNotLook("indexUnfinished", `the upload stopped: ${error.gap.detail}`);
   });
 }
 

@@ -14,6 +14,8 @@ const LONGEST_MESSAGE = 200_000;
 const MARK_LINES = 5;
 /** A line of a key, a certificate or an inlined image. */
 const ENCODED_LINE = /^\W*(?=[^\d]*\d)[A-Za-z0-9+/=]{60,}(?:\\n)?\W*$/;
+/** Committed by mistake as often as not, and its values need not look like secrets. */
+const SECRETS_FILE = /(?:^|\/)\.env(?!\.(?:example|sample|template))(?:\.[\w.-]+)?$|\.(?:pem|key|crt)$/i;
 const DIGEST = /^(?=\D*\d)(?:[0-9a-f]{16,}|[A-Za-z0-9]{40,})$/;
 
 export function splitMessage(message: string): { subject: string; body: string } {
@@ -54,8 +56,9 @@ export function hunkWords(files: readonly FileDiff[], clean: (text: string) => s
   return words;
 }
 
-/** None for a generated file. */
+/** None for a generated file, or a file of secrets. */
 export function searchedHunks({ path, hunks }: FileDiff): Hunk[] {
+  if (SECRETS_FILE.test(path)) return [];
   const top = hunks[0]?.lines.slice(0, MARK_LINES).filter((line) => line.newLine <= MARK_LINES) ?? [];
   if (isGeneratedPath(path) || top.some((line) => isGeneratedMark(cut(line.text, LONGEST_LINE)))) return [];
   const isEncoded = (text: string) => text.length >= 60 && text.length <= 200 && ENCODED_LINE.test(text);

@@ -9,6 +9,8 @@ export type HistoryScope = {
   ref?: string;
   /** A file or folder, which need no longer exist. */
   path?: string;
+  /** Spend a few seconds on diffs even in the first call, which has all the messages to index as well. */
+  needsDiffs?: boolean;
 };
 
 export type History = {
@@ -16,13 +18,18 @@ export type History = {
   readonly repository: Repository;
   readonly tip: Tip;
   readonly path?: PathHistory;
+  readonly needsDiffs?: boolean;
 };
 
 /**
  * Open it once for a call: however often it is then searched, it is indexed only once. Throws `CouldNotLook` where
  * there is no history, and `WhereforeError` for a ref that does not exist.
  */
-export async function openHistory(workspace: Workspace, { ref, path }: HistoryScope, call: Call): Promise<History> {
+export async function openHistory(
+  workspace: Workspace,
+  { ref, path, needsDiffs }: HistoryScope,
+  call: Call,
+): Promise<History> {
   const repository = await workspace.repository(path);
   const [id, cutOff] = await Promise.all([
     // Through the open object reader: starting git for HEAD would take a fifth of a warm search.
@@ -32,5 +39,11 @@ export async function openHistory(workspace: Workspace, { ref, path }: HistorySc
   if (!id) throw new CouldNotLook("noHistory", "this repository has no commits yet");
   const tip = { id, cutOff };
   const isWhole = path === undefined || path === "." || repository.toGitPath(path) === ".";
-  return { workspace, repository, tip, path: isWhole ? undefined : await pathHistory(repository, tip, path, call) };
+  return {
+    workspace,
+    repository,
+    tip,
+    needsDiffs,
+    path: isWhole ? undefined : await pathHistory(repository, tip, path, call),
+  };
 }

@@ -15,7 +15,12 @@ import { commitIdOf, reachKey, reachOf, type Tip } from "./reach.js";
 import { type Pass, readTerms, TERMS_VERSION } from "./read-terms.js";
 
 /** How long one call may spend indexing. */
-export type Pace = { summariesMs: number; hunksMs: number };
+export type Pace = {
+  summariesMs: number;
+  hunksMs: number;
+  /** Leave the hunks for later if there were many messages to read: the caller has waited enough. */
+  isHurried?: boolean;
+};
 /** How many commits are still unread. */
 export type Backlog = { messages: number; hunks: number };
 
@@ -32,7 +37,6 @@ const PROGRESS_COMMITS = 100;
 const BATCH_TERMS = 500_000;
 /** Read whatever the pace, so that a slow machine still finishes a small history and gets on with a large one. */
 const LEAST_COMMITS = 100;
-/** A call that had this many messages to read has made its caller wait enough. */
 const COLD_START_COMMITS = 1000;
 /** One absent object spoils one commit; this many mean a partial clone. */
 const MOST_FAILURES = 3;
@@ -67,7 +71,7 @@ export class Indexer {
     };
     const reach =
       remembered() ??
-      (await this.#inTurn(async () => remembered() ?? reachOf(this.#repository, this.index, tip, call)));
+      (await this.#inTurn(call, async () => remembered() ?? reachOf(this.#repository, this.index, tip, call)));
     this.#reaches.set(reachKey(tip), reach);
     return reach;
   }
@@ -79,13 +83,13 @@ export class Indexer {
     const after = (ms: number) =>
       performance.now() + (ms === Infinity ? call.remainingMs : Math.min(ms, call.remainingMs / 2));
     const [summariesUntil, hunksUntil] = [after(pace.summariesMs), after(pace.hunksMs)];
-    return this.#inTurn(async () => {
+    return this.#inTurn(call, async () => {
       const unread = this.index.unfinished(reach, PASSES.summaries.parts);
       const hasTrees = await this.#read("summaries", reach, unread, summariesUntil, call);
       if (!hasTrees)
         await this.#read("messages", reach, this.index.unfinished(reach, PART.message), summariesUntil, call);
       const messages = this.index.unfinished(reach, PART.message).length;
-      const mustWait = messages > 0 || (unread.length >= COLD_START_COMMITS && pace.hunksMs < Infinity);
+      const mustWait = messages > 0 || (pace.isHurried && unread.length >= COLD_START_COMMITS);
       const hasBlobs =
         mustWait || (await this.#read("hunks", reach, this.index.unfinished(reach, PART.hunks), hunksUntil, call));
       const hunks = hasBlobs ? this.index.unfinished(reach, PART.hunks).length : 0;
@@ -95,10 +99,16 @@ export class Indexer {
     });
   }
 
-  #inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = this.#turn.then(work);
-    this.#turn = result.catch(() => {});
-    return result;
+  /** One at a time, so that overlapping calls do not read the same commits. A call waits only until its deadline. */
+  #inTurn<T>({ signal }: Call, work: () => Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const giveUp = () => reject(signal.reason);
+      signal.addEventListener("abort", giveUp);
+      this.#turn = this.#turn.then(() => {
+        signal.removeEventListener("abort", giveUp);
+        return signal.aborted ? giveUp() : work().then(resolve, reject);
+      });
+    });
   }
 
   /** False if an object was absent. */

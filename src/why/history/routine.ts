@@ -3,8 +3,7 @@ import type { Routine } from "../../store/commit-terms.js";
 
 const LOCK_FILE = /(?:^|\/)(?:[^/]*[.-]lock(?:\.json|\.ya?ml|b|file)?|npm-shrinkwrap\.json|go\.(?:work\.)?sum)$/i;
 const GENERATED_FOLDER = /(?:^|\/)(?:node_modules|vendor|third_party|dist|__snapshots__|_*generated_*|\.yarn)\//i;
-const GENERATED_NAME =
-  /(?:[.-]min\.\w+|\.(?:map|snap|svg|pem|key|crt|pb\.\w+)|_pb2\w*\.pyi?|[._]gen(?:erated)?\.\w+)$/i;
+const GENERATED_NAME = /(?:[.-]min\.\w+|\.(?:map|snap|svg|pb\.\w+)|_pb2\w*\.pyi?|[._]gen(?:erated)?\.\w+)$/i;
 const GENERATED_MARK = /@generated\b|\bgenerated\b.{0,80}\bdo not (?:edit|modify)\b/i;
 
 const LABEL = /^(?:\[[^\]]{0,40}\]\s*|[\w-]{1,20}(?:\([^)]{0,40}\))?!?:\s*)/;

@@ -1,5 +1,6 @@
 /** `search_history`: the commits that best match a query, each with the passage or the diff lines that match. */
 import type { Call } from "../../evidence/call.js";
+import { WhereforeError } from "../../evidence/errors.js";
 import { type Signal, scoreOf } from "../../evidence/signals.js";
 import type { Quote } from "../../evidence/source.js";
 import type { Commit } from "../../git/commit.js";
@@ -73,12 +74,16 @@ export async function searchHistory(workspace: Workspace, request: HistoryReques
   return found ?? { hits: [], rejected: [], searched: 0, words: { found: [], missing: [] } };
 }
 
-/** A path may be one that was deleted long ago. One that never existed is a mistake, and gets the usual error. */
+/** A path may be one that was deleted long ago. One that never existed, or is ignored by git, gets the usual error. */
 async function openScope(workspace: Workspace, { path: given, ref }: HistoryRequest, call: Call): Promise<History> {
   const path = given === undefined ? undefined : normalisePath(workspace, given);
   const commit = await resolveRef(workspace, ref, path);
-  const history = await openHistory(workspace, { ref: commit?.id, path }, call);
-  if (given !== undefined && history.path?.ids.length === 0) await resolvePath(workspace, given, call, commit);
+  const history = await openHistory(workspace, { ref: commit?.id, path, needsDiffs: true }, call);
+  if (given === undefined) return history;
+  await resolvePath(workspace, given, call, commit).catch((error: unknown) => {
+    const wasDeleted = error instanceof WhereforeError && error.kind === "notFound" && history.path?.ids.length;
+    if (!wasDeleted) throw error;
+  });
   return history;
 }
 
@@ -160,7 +165,7 @@ function repeats({ quote: shown, commit: other }: HistoryHit, quote: Quote, comm
 
 function notesOn({ files, routine, matches }: RankedCommit, terms: readonly RankedTerm[]): string[] {
   const changed = (field: Field, verb: string) => {
-    const names = terms.filter(({ term, isName }) => isName && matches.get(term)?.includes(field));
+    const names = terms.filter(({ term, isName }) => isName && sideOf(matches.get(term)) === field);
     return names.length > 0
       ? [
           `${verb} ${names
@@ -176,6 +181,12 @@ function notesOn({ files, routine, matches }: RankedCommit, terms: readonly Rank
     ...changed("removed", "removes"),
     ...(routine ? [routine] : []),
   ];
+}
+
+/** None if it added one spelling of a name and removed another. */
+function sideOf(fields: readonly Field[] = []): Field | undefined {
+  const sides = fields.filter((field) => field === "added" || field === "removed");
+  return sides.length === 1 ? sides[0] : undefined;
 }
 
 function wordsFound(terms: readonly RankedTerm[]): HistorySearch["words"] {

@@ -86,8 +86,9 @@ export function unfinishedDetail({ messages, hunks }: Backlog, isSaved: boolean)
 
 async function indexForCall(history: History, reach: Reach, call: Call): Promise<void> {
   const indexer = indexerOf(history.workspace, history.repository);
-  const backlog = await indexer.advance(reach, CALL_PACE, call);
-  if (backlog.messages + backlog.hunks === 0) return;
-  call.addGap("indexUnfinished", unfinishedDetail(backlog, indexer.index.isSaved));
+  const pace = { ...CALL_PACE, isHurried: !history.needsDiffs };
+  const backlog = await call.attempt(() => indexer.advance(reach, pace, call));
+  if (backlog && backlog.messages + backlog.hunks === 0) return;
+  if (backlog) call.addGap("indexUnfinished", unfinishedDetail(backlog, indexer.index.isSaved));
   continueWhenIdle(history, indexer, reach);
 }
