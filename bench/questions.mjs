@@ -41,7 +41,6 @@ for (const { name, options } of variants) {
 const [words] = rows;
 const results = rows.map((row) => ({
   ...row,
-  askRatio: row.askMs / words.askMs,
   searchRatio: row.searchMs / words.searchMs,
 }));
 printTable(results);
@@ -56,7 +55,6 @@ async function askAll({ dir, asked }, options) {
   const workspace = openWorkspace(dir, { ...options, offline: true });
   const outcomes = [];
   for (const { question, answers } of asked) {
-    await workspace.askWhy({ question });
     const ask = await timed(() => workspace.askWhy({ question }));
     await workspace.searchHistory({ query: question });
     const search = await timed(() => workspace.searchHistory({ query: question }));

@@ -66,6 +66,14 @@ describe("routes", () => {
     expect(report.text).toContain("src/main.js:2");
   });
 
+  test("the paragraph that carries a long message's argument on is a second reason", async () => {
+    const scene = `Each exporter has its own method today. ${"One of them has yet another name for it. ".repeat(11)}`;
+    const message = `Give all exporters a getRows method\n\n${scene}\n\nMore formats are coming, so a single name spares callers a new branch for every one of them.`;
+    const repo = makeRepo([START, { message, files: { "a.js": "getRows\n" } }]);
+    const { reasons } = await ask(repo, "Why do all exporters have a getRows method?");
+    expect(reasons.map(({ quote }) => quote)).toContainEqual(expect.stringContaining("More formats are coming"));
+  });
+
   test("of a squash, only the entry about the subject is quoted", async () => {
     const message = `Spring cleaning
 
@@ -139,6 +147,13 @@ describe("declining", () => {
       "Why was the worker pool limit raised to 64?",
     );
     expect(report).toMatchObject({ status: "partial", evidence: [{ quote: expect.stringContaining("to 64") }] });
+  });
+
+  test("a commit that tidies the docs does not explain the code", async () => {
+    const message =
+      "docs: remove the mention of libfoo\n\nIt confused readers, because nothing else in the guide speaks of it.";
+    const repo = makeRepo([START, { message, files: { "README.md": "Hello\n" } }]);
+    expect((await ask(repo, "Why did we get rid of libfoo?")).status).toBe("partial");
   });
 
   test("two subjects that fit equally are candidates, and a path chooses between them", async () => {

@@ -11,7 +11,6 @@ import type { Verdict } from "../verdict.js";
 import { describedLine } from "./by-code.js";
 import { commentLeads, docLeads } from "./by-docs.js";
 import { commitLeads } from "./by-history.js";
-import { withMeaning } from "./by-meaning.js";
 import { decide } from "./decide.js";
 import type { Inquiry, Lead } from "./inquiry.js";
 import { livenessOf } from "./liveness.js";
@@ -60,7 +59,7 @@ export async function answerFrom({ inquiry, leads, premise, searched }: Search, 
 async function searchByWords(inquiry: Inquiry, ranking: Ranking | undefined, call: Call): Promise<Search> {
   const fromCommits = commitLeads(inquiry, ranking?.commits ?? []);
   const fromDocs = await docLeads(inquiry, referencesOfStrongest(weigh(inquiry, fromCommits)), call);
-  const leads = await withMeaning(inquiry, [...fromCommits, ...fromDocs, ...(await commentLeads(inquiry, call))], call);
+  const leads = [...fromCommits, ...fromDocs, ...(await commentLeads(inquiry, call))];
   const searched = [
     ...(ranking ? [counted(ranking.searched, "commit")] : []),
     "docs and changelogs",

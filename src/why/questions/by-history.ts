@@ -4,7 +4,6 @@ import { shortId } from "../../evidence/hash.js";
 import type { Commit } from "../../git/commit.js";
 import type { Field } from "../../store/commit-terms.js";
 import type { History } from "../history/history.js";
-import { nominateByMeaning } from "../history/meaning.js";
 import { type RankedCommit, type Ranking, rankCommits } from "../history/rank.js";
 import { leadsIn } from "../rationale/leads.js";
 import { accountsOf, textOfAccount } from "./accounts.js";
@@ -17,16 +16,13 @@ import { type Question, queryOf } from "./question.js";
 const MOST_COMMITS = 60;
 /** A commit of more files than this touches nearly any word. */
 const MOST_TELLING_FILES = 30;
-/** A commit that gained this much by its meaning is weighed however few words it shares. */
-const NEAR_POINTS = 0.08;
 const REVERTS = /\breverts commit ([0-9a-f]{7,64})/gi;
 
 export async function searchCommits(history: History, question: Question, call: Call): Promise<Ranking> {
   const context = searchWordsFor(question.claim);
   const text = queryOf(question);
   const words = question.words.flatMap(({ text, term, kind }) => [text, ...(kind === "name" ? [] : synonymsOf(term))]);
-  const nominated = await nominateByMeaning(history, text, call);
-  const exact = await rankCommits(history, { text, context, limit: MOST_COMMITS, nominated }, call);
+  const exact = await rankCommits(history, { text, context, limit: MOST_COMMITS }, call);
   const loose = await rankCommits(history, { text: words.join(" "), context, limit: MOST_COMMITS / 2 }, call);
   const found = new Set(exact.commits.map(({ commit }) => commit.id));
   return { ...loose, commits: [...exact.commits, ...loose.commits.filter(({ commit }) => !found.has(commit.id))] };
@@ -35,7 +31,7 @@ export async function searchCommits(history: History, question: Question, call: 
 export function commitLeads({ matcher }: Inquiry, ranked: readonly RankedCommit[]): Lead[] {
   const commits = ranked.map(({ commit }) => commit);
   const undone = new Map(commits.map((commit) => [commit, revertedAmong(commits, commit)]));
-  return ranked.flatMap(({ commit, matches, files, routine, signals }) => {
+  return ranked.flatMap(({ commit, matches, files, routine }) => {
     if (routine === "release" || routine === "generated") return [];
     const changed = [...matches].filter(([, fields]) =>
       fields.some((field) => field !== "subject" && field !== "body"),
@@ -46,8 +42,7 @@ export function commitLeads({ matcher }: Inquiry, ranked: readonly RankedCommit[
     const inherited = (undone.get(commit) ?? []).flatMap(({ subject }) => leadsIn(subject));
     return messageLeads(commit, setting).map((lead) => ({
       ...lead,
-      isNominated:
-        lead.account.start === 0 && signals.some(({ name, points }) => /meaning/i.test(name) && points >= NEAR_POINTS),
+      role: revertedBy ? `${lead.role}; reverted by ${shortId(revertedBy.id)}` : lead.role,
       revertedBy,
       change: { files, added: matcher.echoOfTerms(termsIn("added")), removed: matcher.echoOfTerms(termsIn("removed")) },
       references: [...lead.references, ...inherited],

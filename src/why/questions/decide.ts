@@ -41,7 +41,9 @@ export function decide(leads: readonly Weighed[], claim: Claim, premise: Premise
       });
 
   if (best && best.score >= ANSWER && sureness >= SURE.enough && answers(best, claim)) {
-    const allies = others.filter((each) => isSameMatter(each, best) && each.score >= PLAUSIBLE && answers(each, claim));
+    const allies = others.filter(
+      (each) => isSameMatter(each, best) && (each.score >= PLAUSIBLE || carriesOn(each, best)) && answers(each, claim),
+    );
     const reasons = withoutRepeats([best, ...allies]).slice(0, MOST_SHOWN);
     return {
       reasons,
@@ -52,6 +54,8 @@ export function decide(leads: readonly Weighed[], claim: Claim, premise: Premise
     };
   }
   const readable = ranked.filter((each) => each.score >= WORTH_READING || subjectPoints(each) >= WORTH_READING);
+  // Asked about a revert, the reader wants the revert before the better-argued commit that it undid.
+  readable.sort((a, b) => a.measures.subject.wasReverted - b.measures.subject.wasReverted);
   const shown: Weighed[] = [];
   for (const each of readable) {
     if (shown.length < MOST_SHOWN && !shown.some((other) => isSameMatter(each, other))) shown.push(each);
@@ -77,10 +81,20 @@ function tellsOfRemoval({ measures: { subject } }: Weighed): boolean {
 
 /** However well its words match, the case for adding a thing is not the reason for taking it away. */
 function answers(weighed: Weighed, claim: Claim): boolean {
-  const { wasReverted, tellsNoSuchChange } = weighed.measures.subject;
+  const { wasReverted, tellsNoSuchChange, upkeep } = weighed.measures.subject;
   // "No longer" and "instead" are often told as what is done now, with no word for the change.
   const isTold = !tellsNoSuchChange || claim === "stopped" || claim === "replaced";
-  return givesReason(weighed) && isTold && !wasReverted;
+  // A commit to docs or tests gives the reason for that edit, and not for the code that they are about.
+  return givesReason(weighed) && isTold && !wasReverted && !upkeep;
+}
+
+/** A long message sets the scene in the paragraph that names the subject, and often argues in the next. */
+function carriesOn({ quote, measures }: Weighed, { quote: first }: Weighed): boolean {
+  const isNext =
+    quote.source === first.source &&
+    quote.start >= first.end &&
+    !/\S/.test(quote.source.text.slice(first.end, quote.start));
+  return isNext && measures.reason.statesReason >= WHOLE_REASON;
 }
 
 /** Two thirds of the clearest is a whole reason. */

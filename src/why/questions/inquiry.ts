@@ -26,10 +26,6 @@ export type Lead = {
   change?: { files: number; added: Echo; removed: Echo };
   /** The commit that undid this one. */
   revertedBy?: Commit;
-  /** How much nearer its meaning is to the question's than a usual lead's. Only with `--semantic`. */
-  nearness?: number;
-  /** Found by meaning, and so weighed however few words it shares. */
-  isNominated?: boolean;
   /** API documentation says what to do and what for, which is seldom why the code is so. */
   describes?: boolean;
 };

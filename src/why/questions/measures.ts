@@ -65,7 +65,6 @@ function subjectMeasures(matcher: Matcher, lead: Lead, { title, best }: Reading)
     titleOnSubject,
     bodyUnderThatTitle: lead.account.hasBody ? titleOnSubject : 0,
     longTitle: Math.min(1, lead.account.headline.length / LONGEST_TITLE_CHARS),
-    meaning: lead.nearness ?? 0,
     lacksName: Number(lacks),
   };
 }

@@ -39,11 +39,11 @@ export function weigh(inquiry: Inquiry, leads: readonly Lead[]): Weighed[] {
 }
 
 /** The leads that say most of the question, by a measure that is cheap enough for all of them. */
-export function likeliestLeads({ matcher }: Inquiry, leads: readonly Lead[]): Lead[] {
+function likeliestLeads({ matcher }: Inquiry, leads: readonly Lead[]): Lead[] {
   for (const lead of leads) {
     if (!coverages.has(lead)) coverages.set(lead, matcher.coverage([echoAround(matcher, lead), 1]));
   }
-  const promise = (lead: Lead) => (coverages.get(lead) ?? 0) + (lead.isNominated ? 1 : 0);
+  const promise = (lead: Lead) => coverages.get(lead) ?? 0;
   return leads
     .filter((lead) => promise(lead) > 0)
     .sort((a, b) => promise(b) - promise(a))

@@ -22,8 +22,6 @@ export const WEIGHTS: Record<"start" | keyof Measures["subject"] | keyof Measure
   longTitle: -1.8,
   /** A false premise shows as a name that nothing has. */
   lacksName: -1,
-  /** Only with `--semantic`. It counts from the nearness of a usual lead, so it can be negative. */
-  meaning: 5,
 
   tellsNoSuchChange: -1.9,
   tellsAnotherChange: -3,

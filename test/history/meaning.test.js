@@ -22,16 +22,7 @@ describe.skipIf(!realModel)("with a real model", () => {
     expect(JSON.stringify(storedReceipt(repo, found))).toContain('"meaning"');
     expect((await wherefore.searchHistory({ query: "volcano" })).citations).toEqual([]);
     expect((await wherefore.searchHistory({ query, path: "1.js" })).citations).toEqual([]);
-  });
-
-  test("ask_why weighs meaning as one more signal, and answers alike from a warm cache", async () => {
-    const repo = project();
-    repo.commit("Log before sending mail", { "mail.js": "1\n" });
-    const question = "Why do we shrink pictures before sending?";
-    const report = await library(repo, SEMANTIC).askWhy({ question });
-    expect([...report.reasons, ...report.evidence][0].commit).toBe(repo.commits[0]);
-    expect(JSON.stringify(storedReceipt(repo, report))).toContain('"meaning"');
-    expect(await library(repo, SEMANTIC).askWhy({ question })).toEqual(report);
+    expect(await library(repo, SEMANTIC).searchHistory({ query })).toEqual(found);
   });
 
   test("index embeds ahead of time, and a new commit embeds only itself", async () => {
@@ -45,9 +36,7 @@ describe.skipIf(!realModel)("with a real model", () => {
 });
 
 test("without the model, words still answer and a gap says how to get it", async () => {
-  const report = await library(project(), { semantic: true }).askWhy({
-    question: "Why do we shrink photos before sending?",
-  });
-  expect(report.status).toBe("recovered");
-  expect(report.gaps).toEqual([{ kind: "unavailable", detail: expect.stringContaining("index --semantic") }]);
+  const found = await library(project(), { semantic: true }).searchHistory({ query: "shrink photos" });
+  expect(found.citations).toHaveLength(1);
+  expect(found.gaps).toEqual([{ kind: "unavailable", detail: expect.stringContaining("index --semantic") }]);
 });
