@@ -144,6 +144,14 @@ test("a decision record speaks for the definition that it names", async () => {
   expect((await trace(history, { line: 1 })).quotes).toEqual([decision]);
 });
 
+test("a changelog entry that only names a definition is not its reason", async () => {
+  const history = [
+    { message: "update", files: { "retry.js": "export const MAX_WAIT_MS = 60_000;\n" } },
+    { message: "Release", files: { "CHANGELOG.md": "- Stop logging MAX_WAIT_MS because it filled the disk\n" } },
+  ];
+  expect((await trace(history, { line: 1 })).quotes).toEqual([]);
+});
+
 test("a merge speaks for the commit that it brought in", async () => {
   const repo = makeRepo([START]);
   repo.git("checkout", "--quiet", "-b", "cap");

@@ -17,8 +17,10 @@ import type { Extent } from "../rationale/passages.js";
 import type { Edit } from "./messages.js";
 
 /** Records of changes and decisions exist to explain. A manual describes, in the same words as a reason. */
-const RECORD =
-  /(?:^|\/)(?:change(?:s|log)|history|news|release[-_ ]?notes|releases|architecture|design|decisions|rationale|\.changeset|changelog\.d|newsfragments|whatsnew|adrs?|rfcs?)(?:[/.-]|$)/i;
+const CHANGELOG =
+  /(?:^|\/)(?:change(?:s|log)|history|news|release[-_ ]?notes|releases|\.changeset|newsfragments|whatsnew)(?:[/.-]|$)/i;
+const DECISIONS = /(?:^|\/)(?:architecture|design|decisions|rationale|adrs?|rfcs?)(?:[/.-]|$)/i;
+const isRecord = (path: string) => CHANGELOG.test(path) || DECISIONS.test(path);
 const PROSE_FILE = /\.(?:mdx?|markdown|rst|txt|adoc)$|(?:^|\/)(?:CHANGES|CHANGELOG|ChangeLog|HISTORY|NEWS)$/;
 const MANUAL: Signal = { name: "manual", points: -1.6 };
 /** The commit's own message is nearer to the code than the note that came with it. */
@@ -42,7 +44,7 @@ export async function docsWrittenWith({ repository, place }: Lineage, edits: rea
         source,
         role,
         speaker: `a doc ${role}`,
-        ties: [...ties, RECORD.test(patch.path) ? SECOND_HAND : WRITTEN_FOR_USERS],
+        ties: [...ties, isRecord(patch.path) ? SECOND_HAND : WRITTEN_FOR_USERS],
         topic,
         leaning: leaningOf(source),
       };
@@ -61,16 +63,19 @@ export async function docsAtTip(
 ): Promise<Witness[]> {
   const { repository, tip, place } = lineage;
   const names = nameCues(lineage);
-  const cues = [...edits.flatMap(citationCues), ...names];
+  const citations = edits.flatMap(citationCues);
+  // A changelog names a definition for every later change to it, so only a citation ties an entry to this code.
+  const cuesFor = (path: string) => [...(isRecord(path) ? citations : []), ...(CHANGELOG.test(path) ? [] : names)];
   const witnesses: Witness[] = [];
-  if (cues.length === 0) return witnesses;
+  if (names.length + citations.length === 0) return witnesses;
   for (const path of await docPaths(lineage)) {
+    if (cuesFor(path).length === 0) continue;
     await call.breathe();
     const source = place.commit
       ? await committedSource(repository, tip, path, "doc")
       : workingSource(workspace.root, path, "doc");
     if (!source || path === place.path) continue;
-    for (const { pattern, ...cue } of RECORD.test(path) ? cues : names) {
+    for (const { pattern, ...cue } of cuesFor(path)) {
       const entries = new Map<number, Extent>();
       for (const { index } of source.text.matchAll(pattern)) {
         const entry = entryAround(source.text, index);
@@ -105,12 +110,12 @@ function nameCues({ place, unit }: Lineage): Cue[] {
   const [, defined, assigned] = DEFINES.exec(place.text.split("\n", 1)[0]?.slice(0, 300) ?? "") ?? [];
   const name = unit === "file" ? posix.basename(place.path) : (defined ?? assigned);
   if (!name || partsOf(name).length < 2) return [];
-  const pattern = new RegExp(`\\b${wordsOf(name).join(".").replaceAll("$", "\\$")}\\b`, "g");
+  const pattern = new RegExp(`\\b${wordsOf(name).join(".").replaceAll("$", "\\$")}\\b(?!\\.\\w)`, "g");
   return [{ pattern, role: "names it", ties: [NAMES_DEFINITION] }];
 }
 
 function leaningOf({ address }: Source): Signal[] {
-  return RECORD.test(address.path ?? "") ? [] : [MANUAL];
+  return isRecord(address.path ?? "") ? [] : [MANUAL];
 }
 
 /** The runs of added lines, grown to whole entries. */

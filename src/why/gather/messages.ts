@@ -92,7 +92,7 @@ function editOf(lineage: Lineage, traced: TracedStep, patches: FilePatch[]): Edi
 const SMALL_EDIT_SHARE = 0.25;
 /** Such a commit explains the shape of the code, and not why it is there. */
 const RESTRUCTURES =
-  /^(?:[\w./-]+: )?(?:refactor|style\b|clean ?up|tidy|rework|reorgani|restructur|renam|reformat|simplif|(?:move|extract|inline)[sd]?\b)/i;
+  /^(?:[\w./-]+: )?(?:refactor|style\b|clean ?up|tidy|migrat|convert|port\b|rework|reorgani|restructur|renam|reformat|simplif|(?:move|extract|inline)[sd]?\b)/i;
 /** A block this short is one thought, wherever it is edited. */
 const SHORT_BLOCK_LINES = 6;
 
@@ -104,7 +104,7 @@ function editSignals(traced: TracedStep, written: readonly string[], { place, un
   const lostShare = written.filter((word) => !standing.has(word)).length / Math.max(1, written.length);
   // The purpose of new code can outlive its wording; the purpose of an edit goes with the edit.
   if (lostShare > 0.5) signals.push({ name: "sinceRewritten", points: (before ? -1.3 : -0.8) * lostShare });
-  if (RESTRUCTURES.test(traced.commit.subject)) signals.push({ name: "restructuring", points: before ? -0.9 : -0.45 });
+  if (RESTRUCTURES.test(traced.commit.subject)) signals.push({ name: "restructuring", points: before ? -0.9 : -0.6 });
   if (!before) return signals;
   const isSmall = written.length < new Set(wordsOf(after.text)).size * SMALL_EDIT_SHARE;
   const length = after.endLine - after.startLine + 1;

@@ -75,6 +75,8 @@ function whyRejected(passage: Judged): string {
 
 /** Points over a threshold that put a judgement beyond doubt. */
 const CLEAR_MARGIN = 0.3;
+/** The passage is not its source's main point, or the source is about other code too. */
+const SIDE_SIGNALS = ["furtherDown", "aside", "oneOfSeveral", "copiedFrom", "editOfPart", "sinceRewritten"];
 
 function confidenceIn(
   [best, ...others]: readonly Judged[],
@@ -88,7 +90,7 @@ function confidenceIn(
   }
   const has = (name: string) => best.signals.some((signal) => signal.name === name);
   const isExplicit = isSpelledOut(best) || best.reasonPoints >= REASON_POINTS + CLEAR_MARGIN;
-  const isClose = best.aboutPoints >= ABOUT_POINTS + CLEAR_MARGIN;
+  const isClose = best.aboutPoints >= ABOUT_POINTS + CLEAR_MARGIN && (has("namesCode") || !SIDE_SIGNALS.some(has));
   const isCutShort = gaps.some(({ kind }) => kind === "shallowClone" || kind === "timeout" || kind === "missingObject");
   const facts = [
     `stated by ${best.speaker}`,

@@ -35,7 +35,7 @@ const AIM = anyOf(`protect, guard, defend, mitigate, circumvent, preserve,
   maintain, retain, reduce, minimi[sz]e, maximi[sz]e, speed, save, improve, comply, conform, satisfy, silence, suppress,
   appease, placate, please, shut up, quiet, accommodate, account for, compensate, cope, deal with, allow, permit, let,
   enable, help, facilitate, ease, simplify, eliminate, stop, keep, make (?:it|them|this|the|things), be able,
-  be (?:more|less|consistent|compatible|safe|sure), stay, remain, mimic, mirror, emulate, align with, get (?:rid|around), support, not`);
+  be (?:consistent|compatible|safe|sure), stay, remain, mimic, mirror, emulate, align with, get (?:rid|around), support, not`);
 /** Verbs that as often describe what code does. */
 const DEED =
   anyOf(`fix, match, make, handle, catch, detect, reflect, force, give, provide, get, address, solve, resolve,
@@ -174,7 +174,7 @@ export const CONSTRUCTIONS: readonly Construction[] = [
     name: "symptom",
     points: 0.7,
     pattern: words(
-      "(?:bugs?|issues?|problems?|regression|case) (?:where|wherein|whereby|in which)",
+      "(?:bugs?|issues?|problems?|regression) (?:where|wherein|whereby|in which)",
       `(?:we|i|you|users?)(?: \\w+)? (?:see|saw|gets?|got|hit|ran into|run into)${gap(3)} (?:errors?|warnings?|exceptions?|failures?)`,
       `fix(?:e[sd]|ing)?${gap(3)} (?:bugs?|issues?|problems?|errors?|exceptions?|failures?) (?:when|that|which|if)`,
     ),

@@ -37,8 +37,14 @@ export function excerptAround(
   if (first === 0 && above && adjoins(above, paragraph) && above.part === paragraph.part && leansBack(sentences[0])) {
     takes(above.sentences.at(-1));
   }
-  // A colon promises the message or the example below it.
-  if (last === sentences.length - 1 && below && adjoins(paragraph, below) && text[extent.end - 1] === ":") takes(below);
+  // A colon, or a sentence left open, promises the message or the example below it.
+  if (
+    last === sentences.length - 1 &&
+    below &&
+    adjoins(paragraph, below) &&
+    announces(text.slice(extent.start, extent.end), below)
+  )
+    takes(below);
   return clipped(extent, text);
 }
 
@@ -54,6 +60,10 @@ const LEANS_BACK =
   /^\W*(?:this|that|these|those|it|they|such|so|thus|hence|therefore|otherwise|but|however|instead|because|since|as a result|in (?:such|this|that|these|those) cases?|doing so|also|and|which|without (?:this|it|that)|to (?:avoid|prevent|fix|solve) (?:this|that|it))\b/i;
 /** Half a reason, beside a whole one, is part of the same argument. */
 const ARGUES_POINTS = 0.5;
+
+function announces(passage: string, below: Paragraph): boolean {
+  return passage.endsWith(":") || (below.kind === "code" && !/[.!?)]$/.test(passage));
+}
 
 function leansBack(sentence: Sentence | undefined): boolean {
   return LEANS_BACK.test(sentence?.text ?? "");

@@ -18,7 +18,7 @@ export const reasonSignals = remembered((text): readonly Signal[] => {
   // A question or a wish is not a statement about the code as it stands.
   if (/\?\W*$/.test(plain)) signals.push({ name: "question", points: -scoreOf(signals) });
   if (plain.endsWith(":")) signals.push({ name: "leadIn", points: -0.2 });
-  if (/^\W*(?:todo|fixme)\b/.test(plain)) signals.push({ name: "wish", points: -0.5 });
+  if (WISH.test(plain)) signals.push({ name: "wish", points: -0.8 });
   if (plain.split(" ").filter((word) => /[a-z]|CODE/.test(word)).length < FEWEST_WORDS) {
     signals.push({ name: "tooShort", points: -0.3 });
   }
@@ -34,6 +34,7 @@ export function sortOf(text: string): Sort {
   return SORTS.find(([, pattern]) => pattern.test(plain))?.[0] ?? "other";
 }
 
+const WISH = /^\W*(?:todo|fixme)\b|\b(?:i suspect|maybe|perhaps|could be (?:replaced|removed|improved|simplified))\b/;
 const FEWEST_WORDS = 3;
 /** Past this a "sentence" is a log or a table, and patterns would take long over it. */
 const LONGEST_JUDGED_CHARS = 1200;

@@ -92,7 +92,9 @@ export function listSignals({ paragraph, parts, kind }: Setting, ties: readonly 
 
 const DEEPEST_PARAGRAPH = 10;
 const ASIDE =
-  /^\W*(?:also|additionally|in addition|note|nb|btw|by the way|while (?:here|at it|there)|incidentally|(?:there is )?(?:one more|another)|although|finally|(?:this|it|i|we)(?: \w+)? also)\b/i;
+  /^\W*(?:also|additionally|in addition|note|nb|btw|by the way|while (?:here|at it|there)|incidentally|(?:there is )?(?:one more|another|also)|although|finally|(?:this|it|i|we)(?: \w+)? also)\b/i;
+/** On the work, and not on the code. */
+const ON_PROCESS = /^(?:supersedes|replaces|rebased|follow-?up (?:to|of)) (?:#|https?:)/i;
 const ON_TESTS =
   /\b(?:test ?cases?|(?:new|regression|unit) tests?|(?:add|updat|fix|includ|writ|wrot)\w* (?:\w+ ){0,3}(?:tests?|specs?|docs|documentation|benchmarks?))\b/i;
 
@@ -111,8 +113,9 @@ export function mainPointSignals(
     paragraph.kind === "title" && { name: "subjectLine", points: 0.1 },
     // Every line of a repair serves the repair, while a feature's lines serve many ends.
     kind === "commit" && isRepair(reasonSignals(sentence.text)) && { name: "repairsHarm", points: 0.2 },
-    depth > 0 && { name: "furtherDown", points: -Math.min(0.36, 0.12 * depth) },
+    depth > 0 && { name: "furtherDown", points: -Math.min(0.66, 0.22 * depth) },
     [sentence, paragraph.sentences[0]].some((each) => ASIDE.test(each?.text ?? "")) && { name: "aside", points: -0.4 },
+    ON_PROCESS.test(sentence.text) && { name: "onProcess", points: -1 },
     !isAllOnTests && ON_TESTS.test(sentence.text) && { name: "onTestsOrDocs", points: -0.7 },
   ].filter((signal) => signal !== false);
 }

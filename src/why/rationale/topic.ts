@@ -1,5 +1,5 @@
 /** The second judgement, by words alone: does a passage speak of this code or this question? */
-import type { Signal } from "../../evidence/signals.js";
+import { type Signal, scoreOf } from "../../evidence/signals.js";
 import { STOP_TERMS, stemOf, termsOfWord, wordsOf } from "../../text/terms.js";
 import { remembered } from "./remembered.js";
 
@@ -41,6 +41,8 @@ const POINTS = {
   wordsInContext: { each: 0.1, most: 0.3 },
 };
 
+/** One name is counted whole, in parts and in context. Past this, matches must not outweigh a weak tie. */
+const ENOUGH_POINTS = 0.9;
 const NAMES_OTHER_CODE: Signal = { name: "namesOtherCode", points: -0.25 };
 
 /** `context` is the rest of what the writer said on the same matter: the paragraph, the bullet, the title. */
@@ -61,6 +63,8 @@ export function topicSignals(passage: string, context: string, topic: Topic): Si
     .map(([name, { each, most }]) => ({ name, points: Math.min(most, each * counts[name as keyof typeof POINTS]) }))
     .filter(({ points }) => points > 0);
   const isElsewhere = counts.namesCode + counts.namesNearby === 0 && names.some((name) => topic.isElsewhere?.(name));
+  const surplus = scoreOf(signals) - ENOUGH_POINTS;
+  if (surplus > 0) signals.push({ name: "matchesOverlap", points: -0.7 * surplus });
   return isElsewhere ? [...signals, NAMES_OTHER_CODE] : signals;
 }
 
