@@ -51,7 +51,7 @@ export class FileLog {
   }
 
   async #answer(key: string, from: string, path: string): Promise<readonly string[]> {
-    if (!this.#memory.get(key)) {
+    while (!this.#memory.get(key)) {
       const name = `${from} ${path}`;
       let listing = this.#listings.get(name);
       if (!listing || listing.hasEnded) {
@@ -59,6 +59,8 @@ export class FileLog {
         this.#listings.set(name, listing);
       }
       await listing.readUntil(() => !!this.#memory.get(key));
+      // Another walk may have finished with this path while this one waited.
+      if (!listing.wasStopped) break;
     }
     return this.#memory.get(key) ?? [];
   }
@@ -86,6 +88,10 @@ class Listing {
     this.#chunks = repository.git.stream(args, { signal: AbortSignal.any([signal, this.#stopping.signal]) });
   }
 
+  get wasStopped(): boolean {
+    return this.#stopping.signal.aborted;
+  }
+
   async readUntil(isKnown: () => boolean): Promise<void> {
     while (!this.hasEnded && !isKnown()) await (this.#reading ??= this.#readChunk());
   }
@@ -97,9 +103,11 @@ class Listing {
   }
 
   async #readChunk(): Promise<void> {
-    const chunk = await this.#chunks.next();
+    const chunk = await this.#chunks.next().catch((error: unknown) => {
+      if (!this.wasStopped) throw error;
+    });
     this.#reading = undefined;
-    if (chunk.done) {
+    if (!chunk || chunk.done) {
       this.hasEnded = true;
       return;
     }

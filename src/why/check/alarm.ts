@@ -16,14 +16,22 @@ export function withTies(passage: Judged, ties: readonly Signal[]): Judged {
   return { ...passage, signals: [...passage.signals, ...ties], aboutPoints: passage.aboutPoints + scoreOf(ties) };
 }
 
-/** The reasons that name a harm or a promise. A sentence that names none takes its sort from its commit's subject. */
+/** The reasons that name a harm or a promise. */
 export function graveReasons(judged: readonly Judged[]): Judged[] {
-  const sorted = judged.map((passage) => {
-    const { address, text } = passage.quote.source;
-    const subject = address.kind === "commit" ? (text.split("\n", 1)[0] ?? "") : "";
-    return passage.sort !== "other" ? passage : { ...passage, sort: FIX.test(subject) ? "bugFix" : sortOf(subject) };
-  });
+  const sorted = judged.map((passage) => ({ ...passage, sort: sortInContext(passage) }));
   return chooseReasons(sorted.filter(({ sort }) => sort !== "other")).slice(0, MOST_REASONS);
+}
+
+/** A sentence that names no sort takes its commit's; and a fix that mentions a platform or an allocation is still a fix. */
+function sortInContext({ sort, quote }: Judged): Sort {
+  const { address, text } = quote.source;
+  const message = address.kind === "commit" ? text : "";
+  const subject = message.split("\n", 1)[0] ?? "";
+  const isByTheWay =
+    (sort === "compatibility" || sort === "performance") && !/compat|portab|perf|slow|fast/i.test(message);
+  if (isByTheWay && FIX.test(message)) return "bugFix";
+  if (sort !== "other") return sort;
+  return FIX.test(subject) ? "bugFix" : sortOf(subject);
 }
 
 export const FIX = /\b(?:(?:bug|hot)?fix(?:e[sd])?|bug|regression)\b/i;

@@ -99,7 +99,7 @@ async function reviewChange(
     after ? { after, lines: new Map([...added].filter(([key]) => !removed.has(key))) } : [],
   );
   const [comebacks = []] = await Promise.all([
-    call.attempt(() => comebacksIn(archive, base, additions)),
+    call.attempt(() => comebacksIn(inquiry, additions)),
     ...Array.from({ length: FILES_AT_ONCE }, work),
   ]);
   if (unchecked.size > 0) {

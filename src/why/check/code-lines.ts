@@ -2,7 +2,7 @@
 import type { Version } from "../lineage/version.js";
 
 /** A line without its layout. Empty for a comment, and for a line too plain to recognise. */
-export function keyOf(line: string): string {
+function keyOf(line: string): string {
   const key = line.replace(/[\s;,'"{}]+/g, "");
   return /^(?:\/[/*]|\*|#(?![[a-z]))/.test(key) || /^\s*# /.test(line) || key.replace(/\W/g, "").length < 4 ? "" : key;
 }

@@ -2,20 +2,24 @@
 import type { Commit } from "../../git/commit.js";
 import { streamTouching } from "../../git/summaries.js";
 import { roleOfPath } from "../../where/roles.js";
-import type { Archive } from "../lineage/archive.js";
 import type { Version } from "../lineage/version.js";
-import { type Judged, judge } from "../rationale/judge.js";
+import { isReason, type Judged, judge } from "../rationale/judge.js";
 import { statesReason } from "../rationale/reason.js";
 import { topicOf } from "../rationale/topic.js";
 import { chooseReasons } from "../rationale/conclude.js";
+import { type Walk, walkThreads } from "../threads/walk.js";
+import { witnessOf } from "../threads/witnesses.js";
 import { type Alarm, FIX, graveReasons, worstSort } from "./alarm.js";
 import { lengthOf, linesOnlyIn } from "./code-lines.js";
+import type { Inquiry } from "./fences.js";
 
 /** The lines that a change adds to a file and takes from no other, by key, with their numbers. */
 export type Addition = { after: Version; lines: ReadonlyMap<string, number> };
 
 const REVERT =
   /^\W*(?:\w+(?:\([^)]*\))?: )?(?:(?:partial(?:ly)? )?revert|undo|roll ?back|back ?out)|\bthis reverts\b/im;
+/** It quotes the case for the code, not against it. */
+const REVERTED_TITLE = /^revert(?: "|: \w+(?:\([^)]*\))?!?: )/i;
 /** Every revert is compared, and of a file's fixes the newest. */
 const MOST_FIXES = 60;
 /** How much of what was taken out must come back. A fix is asked for more, as it took lines out only by the way. */
@@ -23,7 +27,8 @@ const LEAST_SHARE = { revert: 0.5, fix: 0.8 };
 /** Fewer characters than this come back by chance. */
 const LEAST_LENGTH = 12;
 
-export async function comebacksIn(archive: Archive, base: Commit, additions: readonly Addition[]): Promise<Alarm[]> {
+export async function comebacksIn(inquiry: Inquiry, additions: readonly Addition[]): Promise<Alarm[]> {
+  const { archive, base } = inquiry;
   const byPath = new Map(
     additions.filter(({ lines }) => lines.size > 0).map((each) => [each.after.path, { ...each, fixes: 0 }]),
   );
@@ -40,7 +45,7 @@ export async function comebacksIn(archive: Archive, base: Commit, additions: rea
     for (const { path, isNew } of changes) {
       const addition = byPath.get(path);
       if (!addition || isNew || (!isRevert && ++addition.fixes > MOST_FIXES)) continue;
-      const alarm = archive.call.attempt(() => comeback(archive, id, addition, isRevert));
+      const alarm = archive.call.attempt(() => comeback(inquiry, id, addition, isRevert));
       alarm.catch(() => {}); // it is awaited below, unless the listing fails first
       alarms.push(alarm);
     }
@@ -49,11 +54,12 @@ export async function comebacksIn(archive: Archive, base: Commit, additions: rea
 }
 
 async function comeback(
-  archive: Archive,
+  inquiry: Inquiry,
   id: string,
   { after, lines }: Addition,
   isRevert: boolean,
 ): Promise<Alarm | undefined> {
+  const { archive } = inquiry;
   const commit = await archive.commit(id);
   const [parent] = commit.parents;
   if (!parent) return undefined;
@@ -69,7 +75,7 @@ async function comeback(
   const others = (await archive.changes(parent, commit)).filter(
     ({ path }) => path !== after.path && roleOfPath(path) === "source",
   );
-  const judged = judgeRemoval(commit, code, isRevert, others.length);
+  const judged = await judgeRemoval(inquiry, commit, code, isRevert, others.length);
   const reasons = isRevert ? chooseReasons(judged).slice(0, 2) : graveReasons(judged);
   if (reasons.length === 0) return undefined;
   return { kind: "reintroduced", path: after.path, newLine: back[0]![1], sort: worstSort(reasons), reasons };
@@ -78,16 +84,30 @@ async function comeback(
 /** A revert is about all that it took out. A fix is less surely so, the more other files it changed. */
 const TIE = { whole: 1.3, eachDoubling: 0.4 };
 
-function judgeRemoval({ message, subject }: Commit, code: string, isRevert: boolean, otherFiles: number): Judged[] {
+async function judgeRemoval(
+  inquiry: Inquiry,
+  commit: Commit,
+  code: string,
+  isRevert: boolean,
+  otherFiles: number,
+): Promise<Judged[]> {
+  const { workspace, archive, threads } = inquiry;
+  const { message, subject } = commit;
   const role = isRevert ? "reverted these lines" : "took these lines out";
-  // The subject of a revert quotes the case for the code, not against it.
-  const start = /^revert(?: "|: \w+(?:\([^)]*\))?!?: )/i.test(subject)
-    ? message.text.indexOf(subject) + subject.length
-    : 0;
+  const start = REVERTED_TITLE.test(subject) ? message.text.indexOf(subject) + subject.length : 0;
   const points = TIE.whole - (isRevert ? 0 : TIE.eachDoubling * Math.log2(1 + otherFiles));
   const within = { start, end: message.text.length };
-  return judge(
-    { source: message, within, role, speaker: `the commit that ${role}`, ties: [{ name: "tookItOut", points }] },
-    topicOf(code),
-  );
+  const [speaker, ties, topic] = [`the commit that ${role}`, [{ name: "tookItOut", points }], topicOf(code)];
+  const judged = judge({ source: message, within, role, speaker, ties }, topic);
+  // Only the commit's own pull request is asked for: the numbers in a revert's message name the case for the code.
+  const walk: Walk = {
+    repository: archive.repository,
+    threads: threads ?? "cached",
+    heads: () => [{ text: "", commit, name: speaker, ties, topic }],
+    isAnswered: () => judged.some(isReason),
+    hear: (post, link) =>
+      judged.push(...judge(witnessOf(post, link), topic).filter(({ quote }) => !REVERTED_TITLE.test(quote.text))),
+  };
+  await walkThreads(workspace, walk, archive.call);
+  return judged;
 }
