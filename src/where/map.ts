@@ -55,7 +55,10 @@ async function findSignatures(search: Search, budgetTokens: number, call: Call):
   }
   const signatures: Signature[] = [];
   for (const { opened, share } of files) {
-    if (call.expired && signatures.length > 0) break;
+    if (call.expired && signatures.length > 0) {
+      call.addGap("timeout", "only the best files were mapped; ask again, or raise --timeout");
+      break;
+    }
     const signalsFor = (index: number, isTop: boolean) =>
       signalsAt.get(`${index} ${opened.path}`) ??
       signalsOf({ file: isTop ? share : share * MEMBER_SHARE }, SPAN_WEIGHTS);

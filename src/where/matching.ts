@@ -1,6 +1,6 @@
 /** Weighs a query's keywords by how rare the workspace makes them, and finds them in a text. */
 import { compareText } from "../evidence/signals.js";
-import { STOP_TERMS, termsOfWord } from "../text/terms.js";
+import { LONGEST_WORD, STOP_TERMS, termsOfWord } from "../text/terms.js";
 import type { CodeIndex, Postings } from "./index/code-index.js";
 import type { Keyword, Query } from "./query.js";
 
@@ -20,7 +20,6 @@ type Curve = { halfAt: number; lengthShare: number };
 const MOST_TERMS = 40;
 /** A word that every file has is still what the asker said, so rarity has a floor and is damped. */
 const RARITY = { floor: 0.3, power: 0.8 };
-const LONGEST_WORD_CHARS = 100;
 const PREFIX_CHARS = 5;
 
 export class Matcher {
@@ -110,7 +109,7 @@ const MOST_CACHED_WORDS = 100_000;
 const cachedTerms = new Map<string, string[]>();
 
 export function cachedTermsOf(word: string): string[] {
-  if (word.length > LONGEST_WORD_CHARS) return termsOfWord(word);
+  if (word.length > LONGEST_WORD) return termsOfWord(word);
   let terms = cachedTerms.get(word);
   if (!terms) {
     if (cachedTerms.size >= MOST_CACHED_WORDS) cachedTerms.clear();

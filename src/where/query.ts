@@ -2,7 +2,7 @@
  * Reads a query: a name, a question or a whole bug report. Quotes and operators are plain text. It knows nothing of
  * the workspace, so a keyword's weight says only how much the asker leaned on it.
  */
-import { partsOf, STOP_TERMS, stemOf, termsOfWord, wordsOf } from "../text/terms.js";
+import { LONGEST_WORD, partsOf, STOP_TERMS, stemOf, termsOfWord, wordsOf } from "../text/terms.js";
 import { type Mention, mentionsIn, quotedTextsIn, sectionsOf } from "./bug-report.js";
 import { type Role, rolesAskedFor } from "./roles.js";
 
@@ -44,6 +44,7 @@ const PART_OF_A_NAME = 0.7;
 const OTHER_SPELLING = 0.5;
 const MAYBE_A_NAME = 0.5;
 const QUALIFIER = 0.3;
+const REPEAT_DECAY = 1.5;
 const REPORT_CHARS = 300;
 const MOST_NAMES = 40;
 
@@ -100,12 +101,12 @@ function keywordsOf(sections: Section[]): Keyword[] {
       keywords.set(term, keyword);
       keyword.isDerived &&= isDerived;
       // Each repeat adds less, so that a long trace cannot drown the title.
-      keyword.weight += (section.weight * share) / count ** 1.5;
+      keyword.weight += (section.weight * share) / count ** REPEAT_DECAY;
     };
     const words = wordsOf(section.text);
     const hasSubject = words.some((word) => termsOfWord(word).some((term) => !STOP_TERMS.has(term)));
     words.forEach((word, i) => {
-      const parts = partsOf(word);
+      const parts = word.length > LONGEST_WORD ? [] : partsOf(word);
       const terms = termsOfWord(word);
       for (const term of terms) {
         if (hasSubject && STOP_TERMS.has(term)) continue;

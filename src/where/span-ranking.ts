@@ -52,6 +52,7 @@ export class RankedSpan implements Piece {
 }
 
 const LEADERS = 3;
+const LEANED_ON_OUTSIDE_A_FLOW = 0.4;
 /** The dearer comparisons are made among this many of the best. */
 const CONTENDERS = 30;
 const EMBEDDED_CHARS = 600;
@@ -124,12 +125,13 @@ async function addMeaning(search: Search, spans: RankedSpan[], call: Call): Prom
 const USED_NAME = /(?<![\w$])[\w$]{3,100}(?=[(<{.])/g;
 
 /** Marks the definitions that the leading spans call: the next thing that a reader would look up. */
-function addLeanedOn({ index }: Search, leaders: RankedSpan[], spans: RankedSpan[]): void {
+function addLeanedOn({ index, query }: Search, leaders: RankedSpan[], spans: RankedSpan[]): void {
   const definitionOf = ({ outline, owner }: RankedSpan) => outline.definitions[owner ?? -1];
+  const worth = query.class === "flow" ? 1 : LEANED_ON_OUTSIDE_A_FLOW;
   const shares = new Map<string, number>();
   leaders.forEach((leader, rank) => {
     for (const name of textOf(leader).match(USED_NAME) ?? []) {
-      if (!shares.has(name) && name !== definitionOf(leader)?.name) shares.set(name, 1 / (rank + 1));
+      if (!shares.has(name) && name !== definitionOf(leader)?.name) shares.set(name, worth / (rank + 1));
     }
   });
   for (const span of spans) {

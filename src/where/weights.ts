@@ -19,8 +19,6 @@ export const FILE_WEIGHTS = {
   quotedText: 0.7,
   /** It defines much, so it is more likely the thing itself than a re-export or a stub. */
   substance: 0.3,
-  /** It is near the root, where the main modules are. */
-  shallow: 0.3,
   /** The query's words come together in one place, and not only somewhere in the file. */
   bestPassage: 0.3,
   /** They do so in several places. */
@@ -60,8 +58,8 @@ export const SPAN_WEIGHTS = {
   logic: 0.3,
   /** It is a function, and not a type or a table. */
   callable: 0.2,
-  /** One of the best spans calls it. */
-  leanedOn: 0.2,
+  /** One of the best spans calls it. It counts in full only for a question about a flow. */
+  leanedOn: 0.5,
   /** With `--semantic`. */
   meaning: 0.7,
   /** Comments match a report's prose well, and a bug is never in them. */

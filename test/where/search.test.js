@@ -78,6 +78,11 @@ describe("any", () => {
     expect(Math.max(...hits.map(({ text }) => text.length))).toBeLessThanOrEqual(200);
   });
 
+  test("a query of the greatest length with no spaces is read", async () => {
+    const search = searching({ "src/x.js": "// 漢字\n" });
+    expect(pathsOf(await search({ query: "漢字".repeat(10_000) }))).toEqual(["src/x.js"]);
+  });
+
   test("hits that do not fit are a gap", async () => {
     const files = Object.fromEntries(Array.from({ length: 40 }, (_, i) => [`src/q${i}.js`, `const quota = ${i};\n`]));
     const { hits, gaps, tokens } = await searching(files)({ query: "quota", topK: 40, budgetTokens: 300 });
