@@ -127,11 +127,10 @@ const USED_NAME = /(?<![\w$])[\w$]{3,100}(?=[(<{.])/g;
 /** Marks the definitions that the leading spans call: the next thing that a reader would look up. */
 function addLeanedOn({ index, query }: Search, leaders: RankedSpan[], spans: RankedSpan[]): void {
   const definitionOf = ({ outline, owner }: RankedSpan) => outline.definitions[owner ?? -1];
-  const worth = query.class === "flow" ? 1 : LEANED_ON_OUTSIDE_A_FLOW;
   const shares = new Map<string, number>();
   leaders.forEach((leader, rank) => {
     for (const name of textOf(leader).match(USED_NAME) ?? []) {
-      if (!shares.has(name) && name !== definitionOf(leader)?.name) shares.set(name, worth / (rank + 1));
+      if (!shares.has(name) && name !== definitionOf(leader)?.name) shares.set(name, 1 / (rank + 1));
     }
   });
   for (const span of spans) {
@@ -139,7 +138,8 @@ function addLeanedOn({ index, query }: Search, leaders: RankedSpan[], spans: Ran
     const share = definition && definition.nameLine >= span.startLine && shares.get(definition.name);
     if (!share) continue;
     const definers = index.postings("defines", definedTerm(definition.name)).files.length || 1;
-    span.measures.leanedOn = (share * rarityOf(definers, index.files.length)) / rarityOf(1, index.files.length);
+    const worth = query.class === "flow" && span.measures.callable ? 1 : LEANED_ON_OUTSIDE_A_FLOW;
+    span.measures.leanedOn = (worth * share * rarityOf(definers, index.files.length)) / rarityOf(1, index.files.length);
   }
 }
 

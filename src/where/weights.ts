@@ -58,7 +58,7 @@ export const SPAN_WEIGHTS = {
   logic: 0.3,
   /** It is a function, and not a type or a table. */
   callable: 0.2,
-  /** One of the best spans calls it. It counts in full only for a question about a flow. */
+  /** One of the best spans calls it. It counts in full only for a function, in a question about a flow. */
   leanedOn: 0.5,
   /** With `--semantic`. */
   meaning: 0.7,
