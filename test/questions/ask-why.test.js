@@ -105,6 +105,19 @@ describe("changes that took something away", () => {
     expect([...(report.candidates ?? []), ...report.evidence].map(({ commit }) => commit)).toContain(revert);
   });
 
+  test("a bare removal is not explained by a well-argued change to the same thing", async () => {
+    const message =
+      "Drop the nightly step from the Jenkins pipeline\n\nIt ran twice, because the Jenkins pipeline also starts on tags.";
+    const repo = makeRepo([
+      START,
+      { message, files: { "a.yml": "1\n" } },
+      { message: "Remove the Jenkins pipeline", files: { "a.yml": null } },
+    ]);
+    const report = await ask(repo, "Why was the Jenkins pipeline removed?");
+    expect(report.status).toBe("partial");
+    expect([...(report.candidates ?? []), ...report.evidence].map(({ commit }) => commit)).toContain(repo.commits[2]);
+  });
+
   test("a changelog that names a bare revert by number gives its reason", async () => {
     const repo = makeRepo([START, ADD_CACHE]);
     revertOf(repo, "", " (#41)");

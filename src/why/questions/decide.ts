@@ -2,7 +2,7 @@
 
 import { subjectTermsOf } from "../rationale/topic.js";
 import type { Verdict } from "../verdict.js";
-import type { Claim } from "./claims.js";
+import { type Claim, isUndoing } from "./claims.js";
 import { describeSurvivor, type Premise } from "./premise.js";
 import { isSameMatter, marginOf, subjectPoints, type Weighed, withSignal } from "./weigh.js";
 
@@ -40,7 +40,8 @@ export function decide(leads: readonly Weighed[], claim: Claim, premise: Premise
         return { quote, role, signals, reason };
       });
 
-  if (best && best.score >= ANSWER && sureness >= SURE.enough && answers(best, claim)) {
+  const theChange = best && isUndoing(claim) ? plainerChange(best, others) : undefined;
+  if (best && !theChange && best.score >= ANSWER && sureness >= SURE.enough && answers(best, claim)) {
     const allies = others.filter(
       (each) => isSameMatter(each, best) && (each.score >= PLAUSIBLE || carriesOn(each, best)) && answers(each, claim),
     );
@@ -56,7 +57,7 @@ export function decide(leads: readonly Weighed[], claim: Claim, premise: Premise
   const readable = ranked.filter((each) => each.score >= WORTH_READING || subjectPoints(each) >= WORTH_READING);
   // Asked about a revert, the reader wants the revert before the better-argued commit that it undid.
   readable.sort((a, b) => a.measures.subject.wasReverted - b.measures.subject.wasReverted);
-  const shown: Weighed[] = [];
+  const shown = theChange ? [theChange] : [];
   for (const each of readable) {
     if (shown.length < MOST_SHOWN && !shown.some((other) => isSameMatter(each, other))) shown.push(each);
   }
@@ -75,15 +76,34 @@ export function decide(leads: readonly Weighed[], claim: Claim, premise: Premise
   };
 }
 
+/** A title must be this much more on the subject to be the change asked about, in place of a better-argued one. */
+const PLAINER_BY = 0.1;
+
+/** "Remove X" with nothing below it is the change. A commit that argues well about X at another time is not its reason. */
+function plainerChange(best: Weighed, others: readonly Weighed[]): Weighed | undefined {
+  const least = best.measures.subject.titleOnSubject + PLAINER_BY;
+  return others.find(
+    (each) =>
+      each.lead.commit &&
+      tellsOfRemoval(each) &&
+      each.measures.subject.titleOnSubject >= least &&
+      !isSameMatter(each, best),
+  );
+}
+
 function tellsOfRemoval({ measures: { subject } }: Weighed): boolean {
   return subject.titleOnSubject >= PLAIN_TITLE && subject.tellsAnotherChange === 0 && subject.tellsNoSuchChange === 0;
 }
 
+/** Past this, the sentence that has the subject is not the one that tells of a removal. */
+const ANOTHER_CHANGE = 0.45;
+
 /** However well its words match, the case for adding a thing is not the reason for taking it away. */
 function answers(weighed: Weighed, claim: Claim): boolean {
-  const { wasReverted, tellsNoSuchChange, upkeep } = weighed.measures.subject;
+  const { wasReverted, tellsNoSuchChange, tellsAnotherChange, upkeep } = weighed.measures.subject;
   // "No longer" and "instead" are often told as what is done now, with no word for the change.
-  const isTold = !tellsNoSuchChange || claim === "stopped" || claim === "replaced";
+  const isTold =
+    (!tellsNoSuchChange && tellsAnotherChange < ANOTHER_CHANGE) || claim === "stopped" || claim === "replaced";
   // A commit to docs or tests gives the reason for that edit, and not for the code that they are about.
   return givesReason(weighed) && isTold && !wasReverted && !upkeep;
 }
