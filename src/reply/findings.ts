@@ -30,9 +30,10 @@ export function draftFindings(page: Page, { alarms, scope }: Review): Draft<Find
       reasons: cited,
     };
   });
-  const summary = scope
-    ? `${scope.filesChecked} of ${counted(scope.filesChanged, "file")} checked in ${scope.label}`
+  const passedOver = scope?.filesPassedOver
+    ? `, besides ${scope.filesPassedOver} of tests, docs or generated code`
     : "";
+  const summary = scope ? `${counted(scope.filesChecked, "file")} checked in ${scope.label}${passedOver}` : "";
   const sketchOf = (shown: readonly Finding[], gaps: Sketch["gaps"] = []): Sketch => {
     const none = !scope
       ? "The change could not be checked."

@@ -37,6 +37,14 @@ test.each([
   ]);
 });
 
+test("dropping the one call that made a line safe rewrites it", async () => {
+  const code = "const heading = render(template, escapeHtml(user.name), options);\n";
+  const message = "Escape the user's name\n\nOtherwise an attacker can inject a script into the heading.";
+  const repo = makeRepo([{ message, files: { "page.js": code } }]);
+  const unsafe = code.replace("escapeHtml(user.name)", "user.name");
+  expect(await findingsAfter(repo, { "page.js": unsafe })).toMatchObject([{ kind: "rewritten" }]);
+});
+
 test("deleting a file reports a function that was added for a stated reason", async () => {
   const repo = makeRepo([{ message: `Add a header parser\n\n${REASON}`, files: { "parse.js": GUARDED } }]);
   expect(await findingsAfter(repo, { "parse.js": null })).toMatchObject([{ kind: "removed", path: "parse.js" }]);

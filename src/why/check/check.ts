@@ -21,7 +21,7 @@ export type Review = {
   /** Worst first. */
   alarms: Alarm[];
   /** Absent if the change could not be read. */
-  scope?: { label: string; filesChanged: number; filesChecked: number; isComplete: boolean };
+  scope?: { label: string; filesChanged: number; filesChecked: number; filesPassedOver: number; isComplete: boolean };
 };
 
 /** Editing a test, a document or generated code tears down nothing that runs. */
@@ -113,6 +113,7 @@ async function reviewChange(
       label,
       filesChanged: files.length,
       filesChecked: checked.length - unchecked.size,
+      filesPassedOver: files.length - checked.length,
       isComplete: call.gaps.length === 0,
     },
   };

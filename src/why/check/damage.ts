@@ -13,7 +13,7 @@ export type Damage = {
   tokens: number;
 };
 
-/** Changing only a number or an operator, or what a condition lets through, is a small edit and a large effect. */
+/** Changing only a number, an operator or one name, or what a condition lets through, is a small edit and a large effect. */
 const BEHAVIOUR_SHARE = 0.7;
 const VALUE_OR_OPERATOR = /^(?:[^\p{L}_$]|(?:true|false|null|nil|none|undefined|not|and|or|min|max)$)/iu;
 
@@ -28,7 +28,7 @@ export function damageTo({ change, before, after }: Stride, { piece, heir, reuse
   const gone = lost.filter((word) => !reused.has(word));
   const share = (shared(added, gone) + shared(dropped, gained)) / tokens;
   if (!heir || (before && share === 0)) return { share, tokens };
-  return { share: changesBehaviour(piece, lost, gained) ? Math.max(share, BEHAVIOUR_SHARE) : share, tokens };
+  return { share: changesBehaviour(piece, lost, gained, gone) ? Math.max(share, BEHAVIOUR_SHARE) : share, tokens };
 }
 
 /** How far back a loss can do damage. One that loses no word can only be the exact undoing of the last edit. */
@@ -38,12 +38,15 @@ export function reachOf({ piece, heir, reused }: Loss): "nothing" | "lastEdit" |
   const telling = new Set(essenceOf(tokensOf(piece).filter(isTelling)));
   if (lost.some((word) => telling.has(word) && !reused.has(word))) return "origin";
   if (!heir) return "nothing";
-  return changesBehaviour(piece, lost, without(next, now)) ? "origin" : "lastEdit";
+  return changesBehaviour(piece, lost, without(next, now), []) ? "origin" : "lastEdit";
 }
 
-function changesBehaviour(piece: Piece, lost: readonly string[], gained: readonly string[]): boolean {
+/** `gone` is what is lost and not reused. */
+function changesBehaviour(piece: Piece, lost: string[], gained: string[], gone: string[]): boolean {
   const isTweak = lost.length > 0 && [...lost, ...gained].every((word) => VALUE_OR_OPERATOR.test(word));
-  return isTweak || (unitOf(piece).kind === "if" && (lost.length === 0 || gained.length === 0));
+  const isCondition = unitOf(piece).kind === "if";
+  const dropsOrSwapsName = gone.length > 0 && (gained.length === 0 || (lost.length === 1 && gained.length === 1));
+  return isTweak || dropsOrSwapsName || (isCondition && (lost.length === 0 || gained.length === 0));
 }
 
 function wordsOf(piece: Piece | undefined): string[] {

@@ -23,7 +23,8 @@ export type Dialect = {
 };
 
 // Strings are bounded so that a stray quote cannot make the scan quadratic.
-const quoted = (quote: string) => String.raw`${quote}(?:[^${quote}\\\n]|\\[^]){0,2000}${quote}`;
+const LONGEST_STRING = 2000;
+const quoted = (quote: string) => String.raw`${quote}(?:[^${quote}\\\n]|\\[^]){0,${LONGEST_STRING}}${quote}`;
 const DOUBLE = quoted('"');
 const SINGLE = quoted("'");
 const CHARACTER = String.raw`'(?:[^'\\\n]|\\[^\n][^'\n]{0,8})'`;
@@ -89,15 +90,19 @@ export function tokenize(text: string, syntax: Dialect): Token[] {
   let lineStart = 0;
   let lineEnd = endOfLine(text, 0);
   let lastEnd = -1;
+  let unclosedUntil = 0;
   for (let start = 0, end = 1; start < text.length; start = end++) {
     const opening = classAt(text, start);
     if (opening === "space") continue;
     let type: Token["type"] = opening === "word" ? "word" : "mark";
-    if (opening === "special" || (text[start] === "r" && text[end] === '"')) {
+    if (start >= unclosedUntil && (opening === "special" || (text[start] === "r" && text[end] === '"'))) {
       pattern.lastIndex = start;
       const match = pattern.exec(text);
       if (match) [end, type] = [pattern.lastIndex, "string"];
       if (match?.[1] !== undefined) continue;
+      // In a run of escaped quotes each would scan as far again.
+      if (!match && text[start - 1] === "\\" && lineEnd - start > LONGEST_STRING)
+        unclosedUntil = start + LONGEST_STRING;
     }
     while (type === "word" && end < text.length && classAt(text, end) === "word") end++;
     for (; lineEnd < start; line++) {
