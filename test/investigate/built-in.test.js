@@ -51,6 +51,22 @@ describe("the built-in search finds a reason that one pass misses", () => {
     );
   });
 
+  test("of two that fit a question, in the commit that wrote the code which the question describes", () =>
+    checkFound(
+      [
+        {
+          message: "Throttle the uploader\n\nThe mirror bans us otherwise, because it counts bursts as abuse.",
+          files: { "upload.js": "export function throttleUploader(stream) {\n  return stream.limit(512);\n}\n" },
+        },
+        {
+          message: "Throttle the uploader\n\nA slide looks empty otherwise, because that demo ends within seconds.",
+          files: { "slides.txt": "speed 3\n" },
+        },
+      ],
+      { question: "Why do we throttle the uploader?" },
+      { quote: "The mirror bans us", by: ["blame_line"] },
+    ));
+
   test("in a follow-up that cites its pull request", () =>
     checkFound(
       [

@@ -21,7 +21,7 @@ export type Move = { [Name in StepName]: { tool: Name; input: StepInput<Name> } 
   keep?: (exhibit: Exhibit) => boolean;
   read(exhibits: readonly Exhibit[]): Outcome | Promise<Outcome>;
 };
-type Outcome = { choices: Submission[]; next?: Move[] };
+export type Outcome = { choices: Submission[]; next?: Move[] };
 
 /** A reading in which every passage is tied to the subject in the same way. */
 export function allAs(choice: Choice): Move["read"] {
