@@ -55,16 +55,22 @@ describe("the built-in search finds a reason that one pass misses", () => {
     checkFound(
       [
         {
-          message: "Throttle the uploader\n\nThe mirror bans us otherwise, because it counts bursts as abuse.",
-          files: { "upload.js": "export function throttleUploader(stream) {\n  return stream.limit(512);\n}\n" },
+          message: "Throttle the uploader for mirrors\n\nThey ban us otherwise, because bursts count as abuse there.",
+          files: {
+            "files.js": "export function throttleUploader(stream) {\n  return stream.limit(512);\n}\n",
+            "photos.js": "export const uploader = queue({ throttle: true, retries: 2 });\n",
+            "videos.js": "export const throttle = (uploader) => uploader.pause(50);\n",
+          },
         },
         {
-          message: "Throttle the uploader\n\nA slide looks empty otherwise, because that demo ends within seconds.",
-          files: { "slides.txt": "speed 3\n" },
+          message:
+            "Throttle the uploader in demos\n\nSlides look empty otherwise, because transfers end within seconds.",
+          files: { "demo.js": "throttleUploader(slides);\n" },
         },
+        { message: "update", files: { "demo.js": null } },
       ],
-      { question: "Why do we throttle the uploader?" },
-      { quote: "The mirror bans us", by: ["blame_line"] },
+      { question: "Why do we throttle?" },
+      { quote: "They ban us", by: ["blame_line", "blame_line"] },
     ));
 
   test("in a follow-up that cites its pull request", () =>
@@ -93,6 +99,21 @@ test("with nothing to find it gives up, claims nothing, and says how to turn on 
     "give_up",
   ]);
   expect(report.text).toMatch(/NOT RECOVERABLE[^]*--model opus and set ANTHROPIC_API_KEY/);
+});
+
+test("a reason for another line of the same short block is not taken", async () => {
+  const block = (first) => `function close(body) {\n  ${first}\n  body.release(handle);\n}\n`;
+  const repo = makeRepo([
+    { message: "start", files: { "body.js": block("log();") } },
+    {
+      message: "Flush the body on close, because the last chunk is lost otherwise",
+      files: { "body.js": block("body.flush();") },
+    },
+  ]);
+  expect(await library(repo).investigate({ file: "body.js", line: 3 })).toMatchObject({
+    status: "partial",
+    reasons: [],
+  });
 });
 
 test("it keeps to maxTurns", async () => {

@@ -22,6 +22,8 @@ const EACH_OTHER_LINE_POINTS = -0.15;
 /** A test is written to show why the change is needed. A comment in other code is about that code first. */
 const IN_ITS_TEST = { name: "inItsTest", points: -0.4 };
 const ELSEWHERE_IN_COMMIT = { name: "elsewhereInCommit", points: -0.7 };
+/** A follow-up mostly explains its own change, so it must still name this code. */
+const CITES_ITS_COMMIT = { name: "citesItsCommit", points: 0.25 };
 /** Naming the code is not yet explaining it. */
 const MENTION = { name: "onlyMentionsIt", points: -0.5 };
 /** A manual says what a thing is for, in the same words as a reason. */
@@ -55,7 +57,10 @@ function movesFromEdit({ traced: { commit }, patches, ties, deed }: Edit): Move[
     };
     return { promise: Math.min(0.7, scoreOf(choice.ties)), read: allAs(choice) };
   });
-  return [...remarks, followUpMove(commit, allAs({ role: `follows up the commit that ${deed}`, ties: [] }))];
+  return [
+    ...remarks,
+    followUpMove(commit, allAs({ role: `follows up the commit that ${deed}`, ties: [CITES_ITS_COMMIT] })),
+  ];
 }
 
 /** A rewrite or an unrecognised move ends a lineage, but literals and names survive, and the reason was given earlier. */
@@ -139,7 +144,9 @@ function enclosingBlockMove(scope: Scope, { place, unit }: Lineage): Move[] {
       .split("\n")
       .filter((line) => /\w/.test(line)).length - 1;
   const distance = { name: "enclosingBlock", points: -0.05 + EACH_OTHER_LINE_POINTS * others };
-  return [blameMove(scope, { file: place.path, line: opener }, { which: "around it", distance, promise: 0.5 })];
+  const move = blameMove(scope, { file: place.path, line: opener }, { which: "around it", distance, promise: 0.5 });
+  // A commit that wrote this line has been heard already, and one that did not explains some other line of the block.
+  return [{ ...move, keep: ({ quote }) => quote.source.address.kind === "comment" }];
 }
 
 /** The file's other commits, the rest of the history, the docs and the forge, wherever they spell out one of its marks. */

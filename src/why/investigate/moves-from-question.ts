@@ -20,8 +20,11 @@ import type { Scope } from "./scope.js";
 /** The leads so far, and for some commits what speaks for them besides their words. */
 type Findings = Search & { backing: Map<string, Signal[]> };
 
-/** A second route that ends at the same commit: a search of the code alone finds a line that it wrote. */
-const WROTE_THE_CODE = { name: "wroteTheCode", points: 1.1 };
+/**
+ * A second route that ends at the same commit: a search of the code alone finds lines that it wrote. One such line is
+ * a coincidence as often as not, so this counts for each line after the first.
+ */
+const WROTE_THE_CODE = { name: "wroteTheCode", points: 1.5 };
 /** Of a line that more commits changed, having been one of them says half as much. */
 const FEW_COMMITS = 3;
 /** The weighing has already settled that the passage is about the question. */
@@ -107,7 +110,8 @@ function weighAgain(
     leads.some(
       ({ account }) => account.source.id === quote.source.id && account.start < quote.end && quote.start < account.end,
     );
-  const backed = (weighed: Weighed) => (backing.get(weighed.lead.commit?.id ?? "") ?? []).reduce(withSignal, weighed);
+  const backed = (weighed: Weighed) =>
+    (backing.get(weighed.lead.commit?.id ?? "") ?? []).slice(1).reduce(withSignal, weighed);
   return (exhibits) => {
     for (const { quote } of exhibits.filter((exhibit) => !isKnown(exhibit))) {
       const isInFile = quote.source.address.kind === "comment" || quote.source.address.kind === "doc";
