@@ -81,6 +81,12 @@ const KEPT_VARIABLES = /^GIT_(CONFIG_(GLOBAL|SYSTEM|NOSYSTEM)|EXEC_PATH|CEILING_
 const ABSENT_OBJECT =
   /promisor remote|lazy fetching|unable to read|could not read|bad (tree )?object|missing (blob|tree) object|is corrupt/i;
 
+/** A git that is still working when this process ends would run on until its next write, which can be minutes away. */
+const running = new Set<ChildProcessWithoutNullStreams>();
+process.once("exit", () => {
+  for (const child of running) child.kill();
+});
+
 export class Git {
   readonly #dir: string;
   readonly #env: Environment;
@@ -147,6 +153,7 @@ export class Git {
     };
     const child = spawn("git", ["-C", this.#dir, ...BASE_FLAGS, ...(isBulk ? BULK_FLAGS : []), ...args], options);
     child.stdin.on("error", () => {}); // git may exit before it reads; its exit code tells why
+    running.add(child.on("close", () => running.delete(child)));
     return child;
   }
 }

@@ -1,6 +1,7 @@
 /** The MCP door, on stdio, for both protocol eras. It knows the protocol and nothing of ranking or tracing. */
 import { Console } from "node:console";
 import { once } from "node:events";
+import { constants } from "node:os";
 import {
   type CallToolResult,
   ProtocolError,
@@ -32,6 +33,9 @@ const PROGRESS_INTERVAL_MS = 250;
 /** Resolves once the host has closed stdin and all work has stopped. */
 export async function serve({ tools, format, openWorkspace }: Options): Promise<void> {
   globalThis.console = new Console(process.stderr); // stdout belongs to the protocol, whatever a dependency prints
+  // Ending by a signal's default action would skip the `exit` listeners, which end the children.
+  for (const name of ["SIGTERM", "SIGINT", "SIGHUP"] as const)
+    process.once(name, () => process.exit(128 + constants.signals[name]));
   let workspace: Workspace | undefined;
 
   async function callTool(name: string, input: unknown, context: ServerContext): Promise<CallToolResult> {
