@@ -1,5 +1,6 @@
 /** Reads a file of the working tree. Synchronous, since that is several times faster for many small files. */
-import { closeSync, constants, fstatSync, openSync, readFileSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync } from "node:fs";
+import { dirname, join } from "node:path";
 import { codeOf } from "../evidence/errors.js";
 import { Source } from "../evidence/source.js";
 import { type Decoded, decodeFile, isNotebook } from "../text/decode.js";
@@ -24,10 +25,22 @@ export function readDiskBytes(root: string, path: string): Buffer | Unread {
   );
 }
 
-/** A working file, to quote a comment or a doc from. */
+/** A working file, to quote a comment or a doc from. `path` may come from a commit. */
 export function workingSource(root: string, path: string, kind: "comment" | "doc"): Source | undefined {
+  if (isBehindLink(root, path)) return undefined;
   const file = readDiskText(root, path);
   return "unread" in file ? undefined : new Source({ kind, path }, file.text);
+}
+
+/** A folder that git knows may since have become a link that leads out. Git takes the files in it for deleted. */
+export function isBehindLink(root: string, path: string): boolean {
+  if (path.split(/[\\/]/).includes("..")) return true;
+  const folder = dirname(join(root, path));
+  try {
+    return realpathSync.native(folder).toLowerCase() !== folder.toLowerCase();
+  } catch {
+    return true;
+  }
 }
 
 /** Never follows a link or waits on a named pipe. */

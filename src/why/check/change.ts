@@ -1,6 +1,4 @@
 /** Reads the change to be checked: between two commits, in the index, or in the working tree. */
-import { realpathSync } from "node:fs";
-import { dirname, join } from "node:path";
 import { CouldNotLook } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
 import { sha256, shortId } from "../../evidence/hash.js";
@@ -11,7 +9,7 @@ import { shallowClone } from "../../git/patches.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
 import { stagedChanges, touchedPaths } from "../../git/staging.js";
 import { shown } from "../../text/display.js";
-import { readDiskText, whyUnread } from "../../workspace/disk.js";
+import { isBehindLink, readDiskText, whyUnread } from "../../workspace/disk.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Archive } from "../lineage/archive.js";
 import { Version } from "../lineage/version.js";
@@ -89,14 +87,4 @@ async function workingChange(
   }
   if (file.text === before?.text) return undefined;
   return { path, before: before?.id, after: archive.supply(new Version(sha256(file.text), path, file.text)) };
-}
-
-/** A folder that became a link may lead out of the workspace. Git takes the files that were in it for deleted. */
-function isBehindLink(root: string, path: string): boolean {
-  const folder = dirname(join(root, path));
-  try {
-    return realpathSync.native(folder).toLowerCase() !== folder.toLowerCase();
-  } catch {
-    return true;
-  }
 }
