@@ -3,9 +3,16 @@ import type { Repository } from "./repository.js";
 
 /** Tracked and untracked text files of the workspace that hold `word` as a whole word. */
 export async function filesWithWord(repository: Repository, word: string, signal: AbortSignal): Promise<string[]> {
+  const found = await grep(repository, ["-IwF", "-e", word], signal);
+  if (found.length > 0 || !/^\w+$/.test(word)) return found;
+  // Git takes UTF-16 for binary. There a zero byte, which no argument can hold, stands between the letters.
+  return grep(repository, ["-aE", "-e", word.split("").join("[^\x01-\x7f]")], signal);
+}
+
+async function grep(repository: Repository, pattern: readonly string[], signal: AbortSignal): Promise<string[]> {
   const folder = repository.toGitPath(".");
-  const flags = ["--no-color", "--no-textconv", "--no-recurse-submodules", "--untracked", "--full-name", "-zlIwF"];
-  const args = ["grep", ...flags, "-e", word, "--", folder.startsWith("..") ? "." : folder];
+  const flags = ["--no-color", "--no-textconv", "--no-recurse-submodules", "--untracked", "--full-name", "-zl"];
+  const args = ["grep", ...flags, ...pattern, "--", folder.startsWith("..") ? "." : folder];
   const listed = await repository.git.text(args, { signal, expectedCodes: [1] });
   return listed
     .split("\0")

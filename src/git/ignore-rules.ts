@@ -1,5 +1,6 @@
 /** What git ignores, and which files decide it. */
 import { dirname, join, resolve } from "node:path";
+import { ignoredAmong } from "./ignored.js";
 import type { Repository } from "./repository.js";
 import type { Environment } from "./run.js";
 
@@ -9,13 +10,9 @@ export async function matchIgnoreRules(
   paths: readonly string[],
   signal: AbortSignal,
 ): Promise<Set<string>> {
-  // `check-ignore` refuses literal pathspecs. A leading `./` keeps a name from being read as pathspec magic.
-  const args = ["--no-literal-pathspecs", "check-ignore", "--no-index", "--stdin", "-z"];
-  const input = paths.map((path) => `./${repository.toGitPath(path)}\0`).join("");
-  // 128: a folder became a link while git ran. Such a change starts another listing anyway.
-  const output = await repository.git.text(args, { input, signal, expectedCodes: [1, 128] });
-  const matched = output.split("\0").filter(Boolean);
-  return new Set(matched.map((gitPath) => repository.fromGitPath(gitPath.slice("./".length))));
+  const gitPaths = paths.map((path) => repository.toGitPath(path));
+  const matched = await ignoredAmong(repository.git, gitPaths, { signal, byRulesAlone: true });
+  return new Set(matched.map((gitPath) => repository.fromGitPath(gitPath)));
 }
 
 /**

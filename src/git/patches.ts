@@ -5,8 +5,10 @@ import { Source } from "../evidence/source.js";
 import { encodingOf } from "../text/decode.js";
 import type { Commit } from "./commit.js";
 import { type FileDiff, parseFileDiff } from "./diff.js";
+import { ignoredAmong } from "./ignored.js";
 import { isOutsideWorkspace, type Repository } from "./repository.js";
 import { DIFF_FLAGS, LOG_FLAGS } from "./run.js";
+import { utf16Diff } from "./utf16-diff.js";
 
 /** The offsets of its hunks and lines are offsets in `source.text`. */
 export type FilePatch = FileDiff & { source: Source };
@@ -55,6 +57,19 @@ export async function patchesOfCommits(
   return found;
 }
 
+/** As `patchesOfCommits`, without the files that git now ignores: a `.env` that was committed once is not for showing. */
+export async function quotablePatches(
+  repository: Repository,
+  commits: readonly Commit[],
+  signal?: AbortSignal,
+): Promise<Map<string, FilePatch[]>> {
+  const all = [...(await patchesOfCommits(repository, commits, signal))];
+  const gitPathOf = ({ path }: FilePatch) => repository.toGitPath(path);
+  const gitPaths = all.flatMap(([, patches]) => patches.map(gitPathOf));
+  const ignored = new Set(await ignoredAmong(repository.git, gitPaths, { signal }));
+  return new Map(all.map(([id, patches]) => [id, patches.filter((patch) => !ignored.has(gitPathOf(patch)))]));
+}
+
 /** One file's patch, by its name before or after the commit. Cheap even in a commit of thousands of files. */
 export async function filePatch(
   repository: Repository,
@@ -82,7 +97,15 @@ export async function* streamDiffs(
   { contextLines, paths = [], signal }: DiffOptions,
 ): AsyncGenerator<{ id: string; files: FileDiff[] }> {
   if (ids.length === 0) return;
-  const shape = ["-p", `-U${contextLines}`, "--inter-hunk-context=0", "-M", "-l1000", "--format=%x00%H"];
+  const shape = [
+    "-p",
+    `-U${contextLines}`,
+    "--inter-hunk-context=0",
+    "-M",
+    "-l1000",
+    "--full-index",
+    "--format=%x00%H",
+  ];
   const args = ["log", "--no-walk=unsorted", "--stdin", ...LOG_FLAGS, ...DIFF_FLAGS, ...shape];
   const output = repository.git.stream([...args, "--", ...paths.map((path) => repository.toGitPath(path))], {
     input: `${ids.join("\n")}\n`,
@@ -100,7 +123,10 @@ export async function* streamDiffs(
     }
     const fits = part.length <= LARGEST_PATCH_BYTES && commitBytes + part.length <= LARGEST_COMMIT_BYTES;
     if (fits) commitBytes += part.length;
-    const file = inWorkspace(repository, parseFileDiff(decodePatch(part, fits)));
+    const printed = decodePatch(part, fits);
+    const parsed = parseFileDiff(printed);
+    const asText = parsed.isBinary && fits ? await utf16Diff(repository, parsed, printed, contextLines) : undefined;
+    const file = inWorkspace(repository, asText ?? parsed);
     if (file) commit?.files.push(file);
   }
   if (commit) yield commit;

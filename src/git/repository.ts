@@ -9,7 +9,7 @@ import { posix, relative, resolve, sep } from "node:path";
 import { CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { shown } from "../text/display.js";
-import { isIgnored } from "./ignored.js";
+import { ignoredAmong } from "./ignored.js";
 import { ObjectReader } from "./objects.js";
 import { type Environment, Git, GitFailure } from "./run.js";
 
@@ -43,7 +43,8 @@ export class Repository {
     if (relative(topLevel, dir).split(sep)[0] === "..") {
       throw new CouldNotLook("noHistory", "this folder's git config points at another work tree; unset core.worktree");
     }
-    if (dir !== topLevel && (await isIgnored(new Git(topLevel, env), relative(topLevel, dir).replaceAll(sep, "/")))) {
+    const folder = relative(topLevel, dir).replaceAll(sep, "/");
+    if (folder !== "" && (await ignoredAmong(new Git(topLevel, env), [folder])).length > 0) {
       throw new CouldNotLook("noHistory", "the repository around this folder ignores it, so it has no history");
     }
     return new Repository({ topLevel, gitDir, commonDir }, workspaceRoot, env);

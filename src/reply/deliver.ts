@@ -1,5 +1,6 @@
 /** The last step of every call: seal and save the receipt, lay out the text, and count it. */
 import type { Result } from "../evidence/results.js";
+import { redactedDeeply } from "../text/redact.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Draft, Page } from "./page.js";
 import { LISTED_DROPPED, type Piece, RECEIPT_VERSION, type Receipt, sealReceipt } from "./receipt.js";
@@ -18,18 +19,19 @@ export function deliver<Fields>(
   const gaps = page.gapsOf(draft);
   const tidy = <P extends Piece>(piece: P): P => ({
     ...piece,
+    ...(piece.symbol && { symbol: page.redact(piece.symbol) }),
     signals: piece.signals.map(({ name, points }) => ({ name, points: Number(points.toFixed(3)) })),
   });
   const receipt = sealReceipt({
     version: RECEIPT_VERSION,
     tool: request.tool,
-    arguments: redactedDeeply(page, request.arguments),
+    arguments: redactedDeeply(page.redact, request.arguments),
     budgetTokens,
     tokenizer: workspace.settings.tokenizer,
     kept: kept.map(tidy),
     dropped: dropped.slice(0, LISTED_DROPPED).map(tidy),
     droppedCount,
-    heuristics: heuristics && redactedDeeply(page, heuristics),
+    heuristics: heuristics && redactedDeeply(page.redact, heuristics),
     modelTokens,
     gaps,
   });
@@ -43,11 +45,4 @@ export function deliver<Fields>(
     receipt,
     verdict: draft.verdict,
   };
-}
-
-/** Every string in a JSON value. */
-export function redactedDeeply<T>(page: Page, value: T): T {
-  return JSON.parse(JSON.stringify(value), (_key, each: unknown) =>
-    typeof each === "string" ? page.redact(each) : each,
-  ) as T;
 }

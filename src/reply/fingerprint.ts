@@ -1,10 +1,8 @@
 /** Lets a receipt recognise a piece of text later, wherever it has moved, without holding the text. */
 import { sha256 } from "../evidence/hash.js";
 import type { Lines } from "../text/lines.js";
-import { createRedactor } from "../text/redact.js";
+import { maskSecrets } from "../text/redact.js";
 import type { Fingerprint, KeptPiece } from "./receipt.js";
-
-const maskSecrets = createRedactor("secrets");
 
 /** A secret is masked before hashing, whatever the settings: the hash of a short line would give it away. */
 export function fingerprintOf(text: string, start: number, end: number): Fingerprint {

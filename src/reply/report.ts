@@ -2,8 +2,8 @@
 import { shortId } from "../evidence/hash.js";
 import type { Gap, Report, Result, Step } from "../evidence/results.js";
 import { abridged, counted, inline } from "../text/display.js";
+import { redactedDeeply } from "../text/redact.js";
 import type { Passage, Verdict } from "../why/verdict.js";
-import { redactedDeeply } from "./deliver.js";
 import type { Draft, Page, Sketch } from "./page.js";
 import { citationOf, droppedQuote, keptQuote, renderAddress, renderQuote } from "./pieces.js";
 import { LISTED_DROPPED } from "./receipt.js";
@@ -45,7 +45,7 @@ export function draftReport(page: Page, verdict: Verdict): Draft<ReportFields> {
       status,
       reasons: cite(reasons),
       evidence: cite(evidence),
-      ...redactedDeeply(page, {
+      ...redactedDeeply(page.redact, {
         origin,
         lineage,
         stillLive,

@@ -27,7 +27,20 @@ export function createRedactor(setting: NonNullable<WorkspaceOptions["redact"]>)
   };
 }
 
-function maskSecrets(text: string, start = 0, end = text.length): string {
+/** Every string in a JSON value. */
+export function redactedDeeply<T>(redact: Redactor, value: T): T {
+  return JSON.parse(JSON.stringify(value), (_key, each: unknown) =>
+    typeof each === "string" ? redact(each) : each,
+  ) as T;
+}
+
+/** For a text that is about to be cut into words: the words of a secret can no longer be masked, and a mark is no word. */
+export function withoutSecrets(redact: Redactor, text: string): string {
+  return redact(text).replace(/\[REDACTED:[^\]\n]*\]/g, "…");
+}
+
+/** The built-in rules alone, whatever the user's setting. */
+export function maskSecrets(text: string, start = 0, end = text.length): string {
   const secrets = [...privateKeys(text, start, end), ...lineSecrets(text, start, end)].sort(
     (a, b) => a.start - b.start,
   );

@@ -1,6 +1,6 @@
 import { messageOf, WhereforeError } from "../evidence/errors.js";
 import { abridged, inline } from "../text/display.js";
-import { createRedactor } from "../text/redact.js";
+import { maskSecrets } from "../text/redact.js";
 
 /** Any error as the one sentence that every door shows. */
 export function describeFailure(error: unknown): { sentence: string; isBadInput: boolean } {
@@ -8,5 +8,5 @@ export function describeFailure(error: unknown): { sentence: string; isBadInput:
   const sentence = isBadInput
     ? `${error.message}; ${error.hint}.`
     : `Wherefore failed unexpectedly (${messageOf(error)}); run \`wherefore doctor\`, and report this if that passes.`;
-  return { sentence: inline(abridged(createRedactor("secrets")(sentence), 1000)), isBadInput };
+  return { sentence: inline(abridged(maskSecrets(sentence), 1000)), isBadInput };
 }

@@ -4,6 +4,7 @@ import { type Context, Hono } from "hono";
 import { bodyLimit } from "hono/body-limit";
 import { stream } from "hono/streaming";
 import type { CallOptions } from "../evidence/call.js";
+import { redactedDeeply } from "../text/redact.js";
 import { describeFailure } from "../tools/failure.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type Handler, handlersFor } from "./api.js";
@@ -28,8 +29,7 @@ const FILES = {
 
 export function createApp(workspace: Workspace, examples: Example[]): Hono {
   const handlers: Record<string, Handler> = handlersFor(workspace, examples);
-  const redacted = (value: unknown) =>
-    JSON.stringify(value, (_key, each: unknown) => (typeof each === "string" ? workspace.redact(each) : each));
+  const redacted = (value: unknown) => JSON.stringify(redactedDeeply(workspace.redact, value));
   const app = new Hono().use(guard);
 
   for (const [route, [file, type]] of Object.entries(FILES)) {

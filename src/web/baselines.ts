@@ -6,7 +6,7 @@ import { WhereforeError } from "../evidence/errors.js";
 import { commitsMentioning } from "../git/log-grep.js";
 import { webLinksOf } from "../github/links.js";
 import { openClaude } from "../models/claude.js";
-import { createRedactor } from "../text/redact.js";
+import { withoutSecrets } from "../text/redact.js";
 import { keyTermsOf, wordsOf } from "../text/terms.js";
 import type { Settings } from "../workspace/settings.js";
 import type { Workspace } from "../workspace/workspace.js";
@@ -17,13 +17,13 @@ const LISTED_COMMITS = 20;
 const MOST_SEARCHES = 5;
 /** The service pauses a long turn of searching, and goes on when it is sent back. */
 const MOST_PAUSES = 3;
-/** On top of the user's own setting, which may be `off` for what stays on the machine. */
-const maskSecrets = createRedactor("secrets");
 
 /** Commits that have every keyword; if there is none, those that have any, as a person would try next. */
 export async function logGrep(workspace: Workspace, question: string, { signal }: Call): Promise<LogGrep> {
   const repository = await workspace.repository();
-  const keywords = wordsOf(question.toLowerCase()).filter((word) => word.length > 1 && keyTermsOf(word).length > 0);
+  const keywords = wordsOf(withoutSecrets(workspace.redact, question).toLowerCase()).filter(
+    (word) => word.length > 1 && keyTermsOf(word).length > 0,
+  );
   const words = [...new Set(keywords)].slice(0, MOST_KEYWORDS);
   if (words.length === 0)
     throw new WhereforeError("badArgument", "The question has no keyword", "name what it is about");
@@ -58,7 +58,7 @@ export async function webSearch(workspace: Workspace, question: string, call: Ca
   const claude = needs ? undefined : await openClaude(workspace.settings);
   if (!claude) throw new WhereforeError("badSetting", "Claude was not asked", needs ?? "");
   const prompt = `This question is about the software project "${basename(workspace.root)}". Search the web, and answer in a few sentences of plain text.\n\n${question}`;
-  const messages: Anthropic.MessageParam[] = [{ role: "user", content: maskSecrets(workspace.redact(prompt)) }];
+  const messages: Anthropic.MessageParam[] = [{ role: "user", content: workspace.redactOutgoing(prompt) }];
   const tools: Anthropic.ToolUnion[] = [{ type: "web_search_20260318", name: "web_search", max_uses: MOST_SEARCHES }];
   const blocks: Anthropic.ContentBlock[] = [];
   for (let pauses = 0; ; pauses++) {

@@ -1,5 +1,6 @@
 /** The start of every search: the query read, the scope settled, and the index brought up to date. */
 import type { Call } from "../evidence/call.js";
+import { withoutSecrets } from "../text/redact.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type CodeIndex, codeIndex } from "./index/code-index.js";
 import { Matcher } from "./matching.js";
@@ -24,7 +25,7 @@ export async function openSearch(workspace: Workspace, request: SearchRequest, c
   index.addGaps(call, isInScope);
   outlineAhead(workspace, index);
   const query = readQuery(request.query);
-  const redacted = workspace.redact(request.query);
-  const shownQuery = redacted === request.query ? query : readQuery(redacted.replace(/\[REDACTED:[^\]]*\]/g, "…"));
+  const redacted = withoutSecrets(workspace.redact, request.query);
+  const shownQuery = redacted === request.query ? query : readQuery(redacted);
   return { workspace, index, query, shownQuery, matcher: new Matcher(query, index), isInScope };
 }

@@ -6,7 +6,7 @@ import type { Call } from "../evidence/call.js";
 import { codeOf, WhereforeError } from "../evidence/errors.js";
 import { compareText } from "../evidence/signals.js";
 import type { Commit } from "../git/commit.js";
-import { isIgnored } from "../git/ignored.js";
+import { ignoredAmong } from "../git/ignored.js";
 import { isOutsideWorkspace } from "../git/repository.js";
 import { entryAt, listCommittedFiles } from "../git/tree.js";
 import { inline, shown } from "../text/display.js";
@@ -58,7 +58,7 @@ export async function resolveFile(workspace: Workspace, given: string, call: Cal
   return path;
 }
 
-export function noSuchPath(given: string, closest: readonly string[], where = ""): WhereforeError {
+function noSuchPath(given: string, closest: readonly string[], where = ""): WhereforeError {
   const hint =
     closest.length > 0 ? `the closest are ${closest.map(inline).join(", ")}` : "give a path from the workspace's root";
   return new WhereforeError("notFound", `There is no ${shown(given)} in the workspace${where}`, hint);
@@ -107,7 +107,7 @@ async function refuseIgnored(workspace: Workspace, path: string, call: Call): Pr
   if (path === ".") return;
   const repository = await workspace.repositoryIfAny(path);
   const ignored = repository
-    ? await isIgnored(repository.git, repository.toGitPath(path))
+    ? (await ignoredAmong(repository.git, [repository.toGitPath(path)])).length > 0
     : await isLeftOut(workspace, path, call);
   if (ignored) {
     throw new WhereforeError(

@@ -6,7 +6,7 @@ import { CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { Repository } from "../git/repository.js";
 import { shown } from "../text/display.js";
-import { createRedactor, type Redactor } from "../text/redact.js";
+import { createRedactor, maskSecrets, type Redactor } from "../text/redact.js";
 import type { Settings } from "./settings.js";
 
 export class Workspace {
@@ -16,6 +16,8 @@ export class Workspace {
   /** May not exist yet, and may be read-only. */
   readonly cacheDir: string;
   readonly redact: Redactor;
+  /** For what leaves the machine. `--redact off` is about what the user sees, and does not turn this off. */
+  readonly redactOutgoing: Redactor;
   /** A server goes on indexing between calls; a command or a library call leaves no work behind. */
   readonly isServer: boolean;
   readonly #closing = new AbortController();
@@ -27,6 +29,7 @@ export class Workspace {
     this.settings = settings;
     this.cacheDir = workspaceCacheDir(settings.cacheRoot, this.root);
     this.redact = createRedactor(settings.redact);
+    this.redactOutgoing = settings.redact === "off" ? maskSecrets : this.redact;
     this.isServer = isServer;
   }
 

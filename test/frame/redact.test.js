@@ -61,6 +61,22 @@ test("a key in a file, a commit or a query reaches no reply and no receipt", asy
   }
 });
 
+test("a key in a heading does not reach the receipt as the span's name", async () => {
+  const folder = makeFolder({
+    "notes.md": `# Deploy with ${GITHUB_KEY}\n\nRun the deploy job.\n`,
+    "big.txt": "x ".repeat(20_000),
+  });
+  const result = await library(folder).selectContext({ query: "deploy job" });
+  expect(storedReceipt(folder, result).kept[0].symbol).toBe("Deploy with [REDACTED:github-token]");
+});
+
+test("a key in a history query is not repeated word by word", async () => {
+  const repo = makeRepo([{ message: "Add the deploy job", files: { "deploy.js": "deploy();\n" } }]);
+  const result = await library(repo).searchHistory({ query: `deploy sk-ant-${filler(30)}` });
+  expect(result.citations).toHaveLength(1);
+  expect(JSON.stringify([result, storedReceipt(repo, result)])).not.toContain(filler(12));
+});
+
 test("the caller's function runs after ours, and off means off", async () => {
   const folder = makeFolder({ "a.txt": `acme\n${GITHUB_KEY}\n` });
   const read = async (setting) =>

@@ -6,7 +6,7 @@ import { writeAtomically } from "../../cache/atomic.js";
 import { WhereforeError } from "../../evidence/errors.js";
 import { withLf } from "../../text/decode.js";
 import { visible } from "../../text/display.js";
-import { createRedactor } from "../../text/redact.js";
+import { maskSecrets } from "../../text/redact.js";
 import { HOSTS, type Places } from "./hosts.js";
 import { type Change, followed, isRegistered, planSetup, type SetupRequest } from "./plan.js";
 
@@ -78,8 +78,7 @@ function apply({ path, bytes }: Change, { project, home }: Places): void {
 /** Only the lines that change: the ones around them may hold other servers' keys. */
 function changedLines({ before, after }: Change): string[] {
   const { hunks } = structuredPatch("", "", withLf(before), withLf(after), "", "", { context: 0 });
-  const redact = createRedactor("secrets");
   return hunks.flatMap(({ lines }) =>
-    lines.filter((line) => !line.startsWith("\\")).map((line) => `  ${redact(line)}`),
+    lines.filter((line) => !line.startsWith("\\")).map((line) => `  ${maskSecrets(line)}`),
   );
 }

@@ -4,9 +4,11 @@ import { WhereforeError } from "../../evidence/errors.js";
 import { type Signal, scoreOf } from "../../evidence/signals.js";
 import type { Quote } from "../../evidence/source.js";
 import type { Commit } from "../../git/commit.js";
-import { type FilePatch, patchesOfCommits } from "../../git/patches.js";
+import { type FilePatch, quotablePatches } from "../../git/patches.js";
 import type { Field } from "../../store/commit-terms.js";
 import { counted } from "../../text/display.js";
+import { withoutSecrets } from "../../text/redact.js";
+import { wordsOf } from "../../text/terms.js";
 import { normalisePath, resolvePath } from "../../workspace/paths.js";
 import { resolveRef } from "../../workspace/ref.js";
 import type { Workspace } from "../../workspace/workspace.js";
@@ -58,7 +60,10 @@ export async function searchHistory(workspace: Workspace, request: HistoryReques
       { text: query, context, limit: topK + SPARE_COMMITS, nominated: await nominateByMeaning(history, query, call) },
       call,
     );
-    const own = terms.filter((term) => !term.isContext);
+    const shownWords = new Set(wordsOf(withoutSecrets(workspace.redact, query)));
+    const own = terms
+      .filter((term) => !term.isContext)
+      .map((term) => (shownWords.has(term.word) ? term : { ...term, word: "…" }));
     const { hits, rejected } = await hitsOf(history, commits, own, topK, call);
     const posts = await threadHits(history, new Map(own.map(({ term, share }) => [term, share])), topK, call);
     const merged = [...hits, ...posts].sort((a, b) => scoreOf(b.signals) - scoreOf(a.signals));
@@ -124,7 +129,7 @@ async function hitsOf(
   while (hits.length < topK && waiting.length > 0) {
     const next = waiting.splice(0, topK - hits.length);
     const toRead = next.filter(wantsDiff).map(({ commit }) => commit);
-    const patches = await call.attempt(() => patchesOfCommits(history.repository, toRead, call.signal));
+    const patches = await call.attempt(() => quotablePatches(history.repository, toRead, call.signal));
     for (const ranked of next) {
       const quote = quoteFor(ranked, patches?.get(ranked.commit.id), shares, history);
       if (!quote) reject(ranked, "nothing in it to quote for this path");

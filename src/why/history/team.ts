@@ -76,7 +76,12 @@ async function ask(
   const key = await repositoryKey(history, store, known, call);
   if (!key || !known.includes(key)) return undefined;
   const embedder = workspace.settings.store === "postgres" ? await embedderOf(workspace, call) : undefined;
-  const query = { text: workspace.redact(text), limit: limit * OVERFETCH, untilTime: latestTime(scope), embedder };
+  const query = {
+    text: workspace.redactOutgoing(text),
+    limit: limit * OVERFETCH,
+    untilTime: latestTime(scope),
+    embedder,
+  };
   const lacking = await lackingIn(store, key, history, view, call);
   const { byWords, byMeaning, counts } = await store.nominate(key, query, call);
 

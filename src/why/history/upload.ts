@@ -7,6 +7,7 @@ import { type Summary, streamSummaries } from "../../git/summaries.js";
 import { embedderOf } from "../../models/embedder.js";
 import { teamStoreOf } from "../../store/open.js";
 import type { SharedCommit } from "../../store/team.js";
+import { withoutSecrets } from "../../text/redact.js";
 import { hunkWords, splitMessage } from "./commit-words.js";
 import { coverageOf, repositoryKey } from "./coverage.js";
 import type { History } from "./history.js";
@@ -95,10 +96,11 @@ function sharedCommit(
   const paths = changes.map(({ path }) => path);
   // What happened beside a subfolder workspace is not ours to send, but the store must know that it lacks nothing there.
   const isOurs = paths.length > 0 || !isSubfolder(repository);
-  const redact = (text: string) => text && workspace.redact(text);
+  const redact = (text: string) => text && workspace.redactOutgoing(text);
   const { subject, body } = splitMessage(isOurs ? redact(message) : "");
-  const { added, removed, touched, routine } = hunkWords(files, (text) =>
-    redact(text).replace(/\[REDACTED:[^\]\n]*\]/g, " "),
+  const { added, removed, touched, routine } = hunkWords(
+    files,
+    (text) => text && withoutSecrets(workspace.redactOutgoing, text),
   );
   const isRoutine = (routine ?? routineOf(subject, paths)) !== undefined;
   return {

@@ -1,0 +1,53 @@
+/** Git takes a source file in UTF-16 for binary and prints no hunks. This makes them from the two decoded versions. */
+import { languageOf } from "../syntax/languages.js";
+import { decodeText, encodingOf } from "../text/decode.js";
+import { type FileDiff, parseFileDiff } from "./diff.js";
+import type { Repository } from "./repository.js";
+
+const LARGEST_BYTES = 4 * 2 ** 20;
+/** The comparison is quadratic in this. A larger rewrite stays without hunks, as an enormous patch does. */
+const MOST_EDITS = 2000;
+const HEADING_CHARACTERS = 80;
+
+/** `printed` is git's part for the file, with full blob ids. Undefined unless a version of it is source in UTF-16. */
+export async function utf16Diff(
+  repository: Repository,
+  file: FileDiff,
+  printed: string,
+  context: number,
+): Promise<FileDiff | undefined> {
+  const ids = /^index (\w+)\.\.(\w+)/m.exec(printed)?.slice(1);
+  if (!ids || !languageOf(file.path)) return undefined;
+  const blobs = await Promise.all(ids.map(async (id) => (/^0+$/.test(id) ? undefined : repository.objects.read(id))));
+  const isWide = blobs.some((blob) => blob && encodingOf(blob.content)?.name.startsWith("utf-16"));
+  if (!isWide || blobs.some((blob) => blob && blob.size > LARGEST_BYTES)) return undefined;
+  const [before, after] = blobs.map((blob) => (blob ? decodeText(blob.content)?.text : ""));
+  if (before === undefined || after === undefined) return undefined;
+
+  const { structuredPatch } = await import("diff");
+  const maxEditLength = before && after ? MOST_EDITS : Infinity;
+  const hunks = structuredPatch("", "", before, after, "", "", { context, maxEditLength })?.hunks ?? [];
+  if (hunks.length === 0) return undefined;
+  const oldLines = before.split("\n");
+  const rows = hunks.flatMap((hunk) => [
+    `@@ -${rangeOf(hunk.oldStart, hunk.oldLines)} +${rangeOf(hunk.newStart, hunk.newLines)} @@${headingAbove(oldLines, hunk.oldStart)}`,
+    ...hunk.lines,
+  ]);
+  const names = [
+    blobs[0] ? `--- a/${file.oldPath}` : "--- /dev/null",
+    blobs[1] ? `+++ b/${file.path}` : "+++ /dev/null",
+  ];
+  const { text, hunks: parsed } = parseFileDiff([...names, ...rows].join("\n"));
+  return { ...file, isBinary: false, text, hunks: parsed };
+}
+
+/** As git writes it: one line has no count, and none is numbered by the line before. */
+function rangeOf(start: number, count: number): string {
+  return count === 1 ? `${start}` : `${count === 0 ? start - 1 : start},${count}`;
+}
+
+/** Git's own guess at the enclosing definition: the nearest line that starts with a name. */
+function headingAbove(lines: readonly string[], line: number): string {
+  const heading = lines.slice(0, line - 1).findLast((each) => /^[A-Za-z_$]/.test(each));
+  return heading ? ` ${heading.slice(0, HEADING_CHARACTERS).trimEnd()}` : "";
+}

@@ -1,0 +1,157 @@
+// Inputs that every tool must cope with, whichever part of it meets them.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
+import { describe, expect, onTestFinished, test, vi } from "vitest";
+import { EXECUTABLE, library } from "../support/doors.js";
+import { makeFolder, makeRepo, tempDir } from "../support/repo.js";
+
+const isPosix = process.platform !== "win32";
+
+const FIRST = `// Größe 😀
+import { log } from "./log.js";
+
+export function backoff(attempt) {
+  const ceiling = 250 * 2 ** attempt;
+  log(ceiling);
+  return ceiling;
+}
+`;
+const GUARDED = FIRST.replace("  log(", "  if (ceiling > maxDelay) return maxDelay;\n  log(");
+const REASON = "Cap the wait at maxDelay, because the timer would otherwise overflow and fire at once.";
+
+/** A guard that was added for a reason, and is now being removed. */
+function guardRepo(path, save = (text) => text) {
+  const repo = makeRepo([
+    {
+      message: "Add backoff",
+      files: { [path]: save(FIRST), "src/client.js": save("export const wait = backoff(1);\n") },
+    },
+    { message: `Fix the overflow\n\n${REASON}`, files: { [path]: save(GUARDED) } },
+  ]);
+  return { ...repo, removeGuard: () => repo.write({ [path]: save(FIRST) }) };
+}
+
+async function askEveryTool(repo, path) {
+  const workspace = library(repo);
+  const results = {
+    context: await workspace.selectContext({ query: "backoff ceiling", include: path, why: true }),
+    outline: await workspace.selectContext({ query: "backoff", include: path, outline: true }),
+    definition: await workspace.searchCode({ query: "backoff", kind: "definition", include: path }),
+    usage: await workspace.searchCode({ query: "backoff", kind: "usage" }),
+    read: await workspace.readCode({ files: `${path}:1-6` }),
+    readOld: await workspace.readCode({ files: path, ref: "HEAD~1" }),
+    trace: await workspace.traceLine({ file: path, line: 6 }),
+    ask: await workspace.askWhy({ question: "why is the wait capped at maxDelay", path }),
+    history: await workspace.searchHistory({ query: "ceiling log", path }),
+    investigate: await workspace.investigate({ file: path, line: 5 }),
+  };
+  repo.removeGuard();
+  return { ...results, check: await workspace.checkChange({}) };
+}
+
+/** Other bytes make other commits, and so other ids. */
+function withoutIds(results) {
+  const texts = Object.entries(results).map(([name, { text }]) => [name, text.replace(/\b[0-9a-f]{8,10}\b/g, "ID")]);
+  return Object.fromEntries(texts);
+}
+
+test("the same source with other line ends, a byte-order mark or in UTF-16 gives the same answers", async () => {
+  const answers = async (save) => withoutIds(await askEveryTool(guardRepo("src/retry.js", save), "src/retry.js"));
+  const clean = await answers();
+  expect(clean.check).toContain(REASON);
+  expect(clean.history).toContain("+  log(ceiling);");
+  expect(clean.trace).toContain("backoff is named in 1 other file");
+  const windows = (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`;
+  for (const [name, save] of Object.entries({
+    CRLF: (text) => text.replaceAll("\n", "\r\n"),
+    "a byte-order mark": (text) => `\ufeff${text}`,
+    "UTF-16LE": (text) => Buffer.from(windows(text), "utf16le"),
+    "UTF-16BE": (text) => Buffer.from(`\ufeff${text}`, "utf16le").swap16(),
+  })) {
+    expect.soft(await answers(save), name).toEqual(clean);
+  }
+});
+
+test.each(["app/[id]/(shop) page.js", "-größe 缓存.js", ...(isPosix ? [`:it's "odd"*.js`] : [])])(
+  "the path %s works in every tool, however it is spelled",
+  async (path) => {
+    const repo = guardRepo(path);
+    const results = await askEveryTool(repo, path);
+    expect(results.context.spans[0].path).toBe(path);
+    expect(results.definition.hits[0]).toMatchObject({ path, line: 4 });
+    expect(results.readOld.spans[0].text).toBe(FIRST.trimEnd());
+    for (const name of ["trace", "ask", "check"]) expect(results[name].text, name).toContain(REASON);
+    expect(results.history.citations.map((each) => each.path)).toContain(path);
+    expect(results.investigate.origin).toMatchObject({ commit: repo.commits[0], path });
+    for (const spelling of [`.\\${path.replaceAll("/", "\\")}`, join(repo.dir, path)]) {
+      repo.git("checkout", "--", ".");
+      expect(withoutIds(await askEveryTool(repo, spelling)), spelling).toEqual(withoutIds(results));
+    }
+  },
+);
+
+test("a file that was committed once and is now ignored is not quoted from history", async () => {
+  const repo = makeRepo([
+    { message: "Start", files: { ".env": "RELAY_HOST=inner\n", "a.js": "connect(RELAY_HOST);\n" } },
+  ]);
+  repo.commit("Tidy", { ".env": "RELAY_HOST=inner\nRELAY_PIN=4711\n" });
+  repo.git("rm", "--cached", ".env");
+  repo.commit("Ignore it", { ".gitignore": ".env\n" });
+  const workspace = library(repo);
+  expect((await workspace.searchHistory({ query: "RELAY_PIN" })).text).not.toContain("4711");
+  expect((await workspace.searchHistory({ query: "RELAY_HOST" })).text).toContain("+connect(RELAY_HOST);");
+});
+
+test.runIf(isPosix)("a folder of docs that became a link out of the workspace is not quoted", async () => {
+  const repo = makeRepo([{ message: "Add", files: { "a.js": "const maxDelay = 5;\n", "docs/design.md": "Notes\n" } }]);
+  const record = { "design.md": "We keep `maxDelay` low because the relay would otherwise drop the connection.\n" };
+  repo.write({ "docs/design.md": record["design.md"] });
+  const trace = () => library(repo).traceLine({ file: "a.js", line: 1 });
+  expect((await trace()).text).toContain("relay");
+  repo.write({ docs: null });
+  symlinkSync(makeFolder(record).dir, join(repo.dir, "docs"));
+  expect((await trace()).text).not.toContain("relay");
+});
+
+describe.runIf(isPosix)("a git that is still working ends", () => {
+  const isAlive = (pid) =>
+    /^[^Z]/.test(spawnSync("ps", ["-o", "stat=", "-p", pid], { encoding: "utf8" }).stdout.trim());
+  const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
+
+  test.each([
+    [
+      "cancels the call",
+      (server) => server.stdin.write(line({ method: "notifications/cancelled", params: { requestId: 2 } })),
+    ],
+    ["dies, which closes both pipes", (server) => [server.stdout, server.stdin].map((pipe) => pipe.destroy())],
+    ["terminates the server", (server) => server.kill("SIGTERM")],
+  ])("when the host %s", async (_, act) => {
+    const { dir, env } = guardRepo("src/retry.js");
+    // A git whose listing of commits takes long and prints nothing, so that no broken pipe would stop it.
+    const bin = tempDir();
+    const pidFile = join(bin, "pid");
+    const stall = `echo $$ > "${pidFile}.new"; mv "${pidFile}.new" "${pidFile}"; exec sleep 100`;
+    const script = `#!/bin/sh\ncase "$*" in *rev-list*) ${stall};; esac\nPATH="${env.PATH}" exec git "$@"\n`;
+    writeFileSync(join(bin, "git"), script, { mode: 0o755 });
+    const options = { cwd: dir, env: { ...env, PATH: bin + delimiter + env.PATH } };
+    const server = spawn(process.execPath, [EXECUTABLE, "mcp", "--offline"], options);
+    onTestFinished(() => server.kill());
+    let stderr = "";
+    server.stderr.on("data", (chunk) => (stderr += chunk));
+
+    const params = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "test", version: "1" } };
+    server.stdin.write(line({ id: 1, method: "initialize", params }));
+    await once(server.stdout, "data");
+    server.stdin.write(
+      line({ id: 2, method: "tools/call", params: { name: "search_history", arguments: { query: "wait" } } }),
+    );
+    await vi.waitUntil(() => existsSync(pidFile), { timeout: 60_000 });
+    const pid = readFileSync(pidFile, "utf8").trim();
+    expect(isAlive(pid)).toBe(true);
+    act(server);
+    await vi.waitUntil(() => !isAlive(pid), { timeout: 30_000 });
+    expect(stderr).toBe("");
+  });
+});
