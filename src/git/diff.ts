@@ -44,15 +44,7 @@ const FILE_START = "diff --git ";
 const HUNK_HEADER = /^@@ -(\d{1,10})(?:,(\d{1,10}))? \+(\d{1,10})(?:,(\d{1,10}))? @@ ?/;
 const ESCAPES: Record<string, string> = { a: "\x07", b: "\b", t: "\t", n: "\n", v: "\v", f: "\f", r: "\r" };
 
-/** `raw` is git's output with its line ends untouched, and `a/` and `b/` prefixes. Paths are as git gives them. */
-export function parseDiff(raw: string): FileDiff[] {
-  return `\n${raw}`
-    .split(`\n${FILE_START}`)
-    .slice(1)
-    .map((rest) => parseFileDiff(FILE_START + rest));
-}
-
-/** One file's part, from its `diff --git` line. */
+/** One file's part, from its `diff --git` line, with line ends untouched and `a/` and `b/` prefixes. Paths are git's. */
 export function parseFileDiff(raw: string): FileDiff {
   const rows = raw.split("\n");
   while (rows.at(-1) === "") rows.pop();

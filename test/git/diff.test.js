@@ -3,7 +3,7 @@ import { structuredPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readCommit } from "../../src/git/commit.js";
-import { parseDiff } from "../../src/git/diff.js";
+import { parseFileDiff } from "../../src/git/diff.js";
 import { commitPatches, filePatch } from "../../src/git/patches.js";
 import { workspaceOf } from "../support/internals.js";
 import { makeRepo } from "../support/repo.js";
@@ -75,8 +75,8 @@ test("line numbers lead back to both versions of any file", () => {
       const printed = hunks.map(
         (h) => `@@ -${h.oldStart},${h.oldLines} +${h.newStart},${h.newLines} @@\n${h.lines.join("\n")}\n`,
       );
-      const files = parseDiff(`diff --git a/x b/x\n--- a/x\n+++ b/x\n${printed.join("")}`);
-      const parsed = files.flatMap((file) => file.hunks).flatMap((hunk) => hunk.lines);
+      const file = parseFileDiff(`diff --git a/x b/x\n--- a/x\n+++ b/x\n${printed.join("")}`);
+      const parsed = file.hunks.flatMap((hunk) => hunk.lines);
       expect(parsed.map(({ sign, text }) => sign + text)).toEqual(hunks.flatMap((hunk) => hunk.lines));
       for (const { sign, text, oldLine, newLine } of parsed) {
         if (sign !== "+") expect(before[oldLine - 1]).toBe(text);
@@ -90,10 +90,9 @@ test("any text at all parses, with offsets that address its lines", () => {
   const piece = fc.oneof(fc.constantFrom(...TRICKY, "\n", "\n+", "\n-", "\r", '"', "\n@@ -1 +1 @@"), fc.string());
   fc.assert(
     fc.property(fc.array(piece, { maxLength: 60, size: "max" }), (pieces) => {
-      for (const { text, hunks } of parseDiff(`diff --git ${pieces.join("")}`)) {
-        for (const line of hunks.flatMap((hunk) => hunk.lines)) {
-          expect(text.slice(line.start, line.end)).toBe(line.sign + line.text);
-        }
+      const { text, hunks } = parseFileDiff(`diff --git ${pieces.join("")}`);
+      for (const line of hunks.flatMap((hunk) => hunk.lines)) {
+        expect(text.slice(line.start, line.end)).toBe(line.sign + line.text);
       }
     }),
     { numRuns: 500 },

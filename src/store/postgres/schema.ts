@@ -51,7 +51,7 @@ export const LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtext('wherefore.for
 /** 0 for a database that was never written to. Throws `CouldNotLook` for a newer format. */
 export async function formatOf(sql: Sql): Promise<number> {
   if (!(await hasTable(sql, "format"))) return 0;
-  const [{ version = 0 } = {}] = await sql<{ version: number }>("SELECT version FROM wherefore.format");
+  const version = (await sql<{ version: number }>("SELECT version FROM wherefore.format"))[0]?.version ?? 0;
   if (version > MIGRATIONS.length) throw newerFormat("PostgreSQL", version, MIGRATIONS.length);
   return version;
 }
