@@ -22,6 +22,7 @@ test.each([
   "Wait a tick to let the socket drain",
   "Without this, the second call never returns",
   "Fix crash when the list is empty",
+  "Rescue ESRCH for Windows",
   "Safari doesn't support lookbehind",
   "RFC 9110 requires a Date header",
   "The old code was silently dropping rows",
@@ -38,6 +39,7 @@ test.each([
   "Call avoid_leak and `preventCrash` when done",
   "Is this here because the server is slow?",
   "See the issue for more details",
+  "The names required to fill the table",
   "Available since 2.4",
   'Revert "Cache the result to avoid a second query"',
 ])("states none: %s", (text) => expect(statesReason(text)).toBe(false));
@@ -72,6 +74,13 @@ test.each([
 
 test("the quote is the sentence with the reason, not its paragraph", () => {
   expect(reasonsIn(`Reconnect\n\nAdd a helper, e.g. for tests. ${REASON} Tidy the imports.`)).toEqual([REASON]);
+});
+
+test.each([
+  "Strip the trailing '.' from the host so that the certificate matches.",
+  "Keep the old name because it is promised in\nhttps://example.com/api.",
+])("a sentence is not cut short: %j", (sentence) => {
+  expect(reasonsIn(`Tidy\n\n${sentence}`)).toEqual([sentence]);
 });
 
 test("a sentence that leans on the one before takes it along", () => {

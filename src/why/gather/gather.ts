@@ -83,5 +83,7 @@ function leadsOf(witnesses: readonly Witness[], edits: readonly Edit[]): string[
     const all = leadsIn(text);
     return all.length > MOST_LEADS_OF_ONE_SOURCE ? leadsIn(text.split("\n", 1)[0] ?? "") : all;
   });
-  return [...new Set([...leadsIn(edits.at(-1)?.traced.commit.subject ?? ""), ...leads])];
+  const named = [...new Set([...leadsIn(edits.at(-1)?.traced.commit.subject ?? ""), ...leads])];
+  // The same thread is often given both by its number and by its link.
+  return named.filter((lead) => lead.startsWith("#") || !named.includes(lead.slice(lead.indexOf("#"))));
 }

@@ -118,7 +118,7 @@ export const CONSTRUCTIONS: readonly Construction[] = [
       "so that|so as (?:not )?to|in order (?:not )?(?:to|for)|for the (?:sake|benefit|purposes?) of|^this is (?:done |just |only )?to|(?<!in )(?:that|this) way(?=,? \\w)",
       `(?<!${TAKES_INFINITIVE} )to(?: \\w+ly| help)? (?:avoid|prevent|ensure|guarantee|make sure|work ?around)(?= \\S)(?! REF)`,
       `for (?:(?:better|improved|maximum|easier|faster) \\w+|(?:more |extra )?${QUALITY}(?! (?:test|bench)))`,
-      `(?<!!|(?:if|when|as|where|optionally) )${NECESSARY} (?:for|by|to|when|if|in|on|so|as|here)(?! REF)`,
+      `(?<=^|[(,:;] ?|\\b(?:is|are|was|were|be|been|also|still|only|very|\\w+ly) )(?<!optionally )${NECESSARY} (?:for|by|to|when|if|in|on|so|as|here)(?! REF)`,
       `(?:goal|idea|aim|intent|intention|purpose)${gap(4)} (?:is|was)|in (?:preparation|anticipation) (?:for|of)`,
     ),
   },
@@ -243,6 +243,7 @@ export const CONSTRUCTIONS: readonly Construction[] = [
     points: 1,
     pattern: words(
       `${PLATFORM}${gap(3)} (?:requires?|needs?|expects?|insists?|demands?|rejects?|complains?|warns?|throws?)`,
+      `for ${PLATFORM}(?=\\W*$|,| support| users)`,
     ),
   },
   {

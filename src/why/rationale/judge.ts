@@ -114,7 +114,11 @@ export function bestFirst(a: Judged, b: Judged): number {
 /** Past this, more signs of a reason only mean a longer sentence. */
 const CLEAREST_REASON_POINTS = 1.6;
 
+/** A comment at the line has been kept through every later edit, which no commit message has. */
+const AT_THE_LINE_POINTS = 0.3;
+
 /** Being about the right thing counts for more than being well argued. */
-export function merit({ reasonPoints, aboutPoints }: Judged): number {
-  return aboutPoints + Math.min(reasonPoints, CLEAREST_REASON_POINTS) / 2;
+export function merit({ reasonPoints, aboutPoints, signals }: Judged): number {
+  const isAtTheLine = signals.some(({ name }) => name === "commentAbove" || name === "commentBeside");
+  return (isAtTheLine ? AT_THE_LINE_POINTS : 0) + aboutPoints + Math.min(reasonPoints, CLEAREST_REASON_POINTS) / 2;
 }

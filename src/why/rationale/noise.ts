@@ -43,7 +43,8 @@ const wholeLine = (body: string) => new RegExp(`^[ \\t]*(?:${body})[ \\t]*$`, "g
 
 const REFERENCE = String.raw`(?:[\w./-]{0,80}#\d+|gh-\d+|[A-Z]{2,12}-\d+|<?https?://\S+)`;
 const BARE_REFERENCE = wholeLine(
-  String.raw`(?:[-*] )?(?:(?:this )?(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see(?: also)?|related(?: to)?|part of|cc)[: ]{1,3})?(?:(?:issue|bug) )?${REFERENCE}(?:[, ]{1,3}(?:and )?${REFERENCE}){0,20}\.?`,
+  // A link on a line of its own may be the end of a wrapped sentence.
+  String.raw`(?!(?<=\b(?:in|at|by|to|of|from|per)\n)http)(?:[-*] )?(?:(?:this )?(?:fix(?:e[sd])?|close[sd]?|resolve[sd]?|refs?|see(?: also)?|related(?: to)?|part of|cc)[: ]{1,3})?(?:(?:issue|bug) )?${REFERENCE}(?:[, ]{1,3}(?:and )?${REFERENCE}){0,20}\.?`,
 );
 const TRAILERS = [
   wholeLine(String.raw`(?:[a-z]+-){1,4}(?:by|id|to|on|with|url|revid|session):.*`),

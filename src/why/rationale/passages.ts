@@ -102,7 +102,7 @@ function numbered(blocks: Block[], format: Format): (Block & { part: number })[]
 
 /** A stop before a space; or a line's end, where the next line starts afresh though this one had room for more. */
 const BOUNDARY = /[.!?]["')\]*]{0,3}(?=\s)|[。！？]|\n(?=[ \t]*\p{Lu}\p{Ll})/gu;
-const ABBREVIATION = /(?:\b(?:e\.g|i\.e|eg|ie|vs|cf|etc|approx|resp|incl|no|sec|fig)|\.\.|\s[A-Z])$/i;
+const ABBREVIATION = /(?:\b(?:e\.g|i\.e|eg|ie|vs|cf|etc|approx|resp|incl|no|sec|fig)|\.\.|\s[A-Z]|(?:^|\s)["'(]?)$/i;
 const UNFINISHED = /(?:[,:(]|\b(?:an?|the|of|in|on|to|for|with|by|and|or|as|that|from|is|are|because|since|when|if))$/i;
 const SHORT_LINE_CHARS = 55;
 

@@ -108,7 +108,9 @@ export function mainPointSignals(
   const isAllOnTests =
     isOnTests ||
     (all[0]?.kind === "title" && /\b(?:test|doc)/i.test(all[0].sentences[0]?.text ?? "") && all[0] !== paragraph);
-  const depth = part.slice(0, Math.min(at, DEEPEST_PARAGRAPH)).filter((each) => each.kind === "prose").length;
+  // A thread opens with its title, which has the form of any paragraph.
+  const first = kind === "commit" ? 0 : 1;
+  const depth = part.slice(first, Math.min(at, DEEPEST_PARAGRAPH)).filter((each) => each.kind === "prose").length;
   return [
     paragraph.kind === "title" && { name: "subjectLine", points: 0.1 },
     // Every line of a repair serves the repair, while a feature's lines serve many ends.
