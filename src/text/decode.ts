@@ -9,7 +9,9 @@ export type Decoded = {
   guessedEncoding?: string;
 };
 
-const SNIFF_BYTES = 8000;
+export const SNIFF_BYTES = 8000;
+/** Random bytes are a tenth control codes; text has next to none. */
+const MOST_CONTROL_SHARE = 0.04;
 
 /** Undefined for a binary file. */
 export function decodeFile(path: string, bytes: Buffer): Decoded | undefined {
@@ -41,7 +43,13 @@ export function encodingOf(bytes: Buffer): { name: string; guessed: boolean } | 
   if (head.includes(0)) return unmarkedUtf16(head);
   if (isUtf8(bytes)) return { name: "utf-8", guessed: false };
   // A PDF can open with pages of text before its first zero.
-  return bytes.includes(0) ? undefined : { name: legacyEncoding(bytes), guessed: true };
+  return bytes.includes(0) || isCompressed(head) ? undefined : { name: legacyEncoding(bytes), guessed: true };
+}
+
+/** A short compressed file may hold no zero. Tabs, line ends and escapes are not counted. */
+function isCompressed(head: Buffer): boolean {
+  const controls = head.filter((byte) => byte < 9 || (byte > 13 && byte < 32 && byte !== 26 && byte !== 27));
+  return controls.length > 1 + head.length * MOST_CONTROL_SHARE;
 }
 
 /** Source code in UTF-16 is mostly printable ASCII, with a zero in every other byte. */

@@ -3,7 +3,7 @@ import { LRUCache } from "lru-cache";
 import type { Call } from "../evidence/call.js";
 import type { Outline } from "../syntax/types.js";
 import { Lines } from "../text/lines.js";
-import { readDiskText, whyUnread } from "../workspace/disk.js";
+import { readDiskText, whyUncertain, whyUnread } from "../workspace/disk.js";
 import { oncePer, type Workspace } from "../workspace/workspace.js";
 import { cutPieces, LONGEST_PIECE_CHARS, type Piece } from "./cut.js";
 import type { IndexedFile } from "./index/code-index.js";
@@ -18,6 +18,7 @@ const recentOf = oncePer<Workspace, LRUCache<IndexedFile, OpenFile>>(
 
 /** Undefined, with a gap, if it can no longer be read. */
 export function openFile(workspace: Workspace, file: IndexedFile, call: Call): OpenFile | undefined {
+  if (file.guessedEncoding) call.addGap("uncertainEncoding", whyUncertain(file.path, file.guessedEncoding));
   const recent = recentOf(workspace);
   let opened = recent.get(file);
   if (opened) return opened;

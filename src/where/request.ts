@@ -22,7 +22,7 @@ export type Search = {
 export async function openSearch(workspace: Workspace, request: SearchRequest, call: Call): Promise<Search> {
   const isInScope = await scopeOf(workspace, request.include ?? [], call);
   const index = await codeIndex(workspace, call);
-  index.addGaps(call, isInScope);
+  index.addGaps(call, isInScope, request.query);
   outlineAhead(workspace, index);
   const query = readQuery(request.query);
   const redacted = withoutSecrets(workspace.redact, request.query);

@@ -1,9 +1,9 @@
 /** Reads a file of the working tree. Synchronous, since that is several times faster for many small files. */
-import { closeSync, constants, fstatSync, openSync, readFileSync, realpathSync } from "node:fs";
+import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { codeOf } from "../evidence/errors.js";
 import { Source } from "../evidence/source.js";
-import { type Decoded, decodeFile, isNotebook } from "../text/decode.js";
+import { type Decoded, decodeFile, encodingOf, isNotebook, SNIFF_BYTES } from "../text/decode.js";
 
 export const LARGEST_SEARCHED_BYTES = 2 * 2 ** 20;
 /** Most of a large notebook is its outputs, which are left out. */
@@ -20,9 +20,15 @@ export function readDiskText(root: string, path: string): Decoded | Unread {
 export function readDiskBytes(root: string, path: string): Buffer | Unread {
   return withOpenFile(root, path, (file, size) =>
     size > (isNotebook(path) ? LARGEST_NOTEBOOK_BYTES : LARGEST_SEARCHED_BYTES)
-      ? { unread: "tooLarge" }
+      ? { unread: startsAsText(file) ? "tooLarge" : "binary" }
       : readFileSync(file),
   );
+}
+
+/** A large image or archive hides no answer, so it must not become a gap in every reply. */
+function startsAsText(file: number): boolean {
+  const head = Buffer.alloc(SNIFF_BYTES);
+  return encodingOf(head.subarray(0, readSync(file, head))) !== undefined;
 }
 
 /** A working file, to quote a comment or a doc from. `path` may come from a commit. */

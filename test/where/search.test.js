@@ -210,3 +210,17 @@ describe("--semantic", () => {
     expect(result.gaps.map(({ kind }) => kind)).toEqual(["unavailable"]);
   });
 });
+
+test("images, archives and unrelated files in an old encoding leave no gap", async () => {
+  const workspace = library(
+    makeFolder({
+      "retry.js": "export const backoff = 1;\n",
+      "logo.webp": Buffer.alloc(2 ** 21 + 1),
+      "sample.br": Buffer.from(Array.from({ length: 255 }, (_, i) => i + 1)),
+      "menu.txt": Buffer.from("espresso café\n", "latin1"),
+    }),
+  );
+  const gapsOf = async (query) => (await workspace.searchCode({ query })).gaps.map(({ detail }) => detail);
+  expect(await gapsOf("backoff")).toEqual([]);
+  for (const query of ["espresso", "кофе"]) expect(await gapsOf(query)).toEqual([expect.stringContaining("menu.txt")]);
+});

@@ -104,7 +104,7 @@ class Indexer {
   /** A lock or a lack of file handles can pass without a trace in the file's stamp. */
   #isReadable(path: string): boolean {
     const bytes = readDiskBytes(this.#workspace.root, path);
-    return !("unread" in bytes) || bytes.unread === "tooLarge";
+    return !("unread" in bytes) || bytes.unread === "tooLarge" || bytes.unread === "binary";
   }
 
   /** Returns when the job ends or only the reserve is left. Throws if the call is cancelled. */

@@ -78,9 +78,15 @@ export class CodeIndex {
     return Array.from(numbers, (number) => this.files[number]!);
   }
 
-  /** Names the files in a query's scope that were skipped, or decoded by a guess. */
-  addGaps(call: Call, isInScope: (path: string) => boolean = () => true): void {
-    for (const { path, kind, detail } of this.#flaws) if (isInScope(path)) call.addGap(kind, detail);
+  /**
+   * Names the files in a query's scope that were skipped, or decoded by a guess. A wrong guess cannot hide a word in
+   * ASCII, so for such a `query` a guess is named only when the file is opened.
+   */
+  addGaps(call: Call, isInScope: (path: string) => boolean = () => true, query?: string): void {
+    const couldMisread = query === undefined || /(?!\p{ASCII})\p{L}/u.test(query);
+    for (const { path, kind, detail } of this.#flaws) {
+      if (isInScope(path) && (couldMisread || kind !== "uncertainEncoding")) call.addGap(kind, detail);
+    }
   }
 
   #numbersIn(segment: Segment): Int32Array {
