@@ -37,15 +37,7 @@ export function createProgram(terminal: Terminal): { program: Command; session: 
     .configureOutput({
       writeOut: (text) => terminal.stdout.write(text),
       writeErr: (text) => terminal.stderr.write(text),
-      outputError: (text, write) =>
-        write(
-          `wherefore: ${visible(
-            text
-              .replace(/^error: /, "")
-              .trim()
-              .replaceAll("\n", " "),
-          )}; see --help.\n`,
-        ),
+      outputError: (text, write) => write(`wherefore: ${usageError(text)}\n`),
     });
   for (const option of commonOptions()) program.addOption(option);
   const session = new Session(program, terminal);
@@ -61,4 +53,15 @@ export function createProgram(terminal: Terminal): { program: Command; session: 
   addWebCommand(program, session);
   addAdminCommands(program, session);
   return { program, session };
+}
+
+/** Commander's message as one sentence. Too many arguments nearly always means a question without its quotes. */
+function usageError(message: string): string {
+  const problem = message
+    .replace(/^error: /, "")
+    .trim()
+    .replaceAll("\n", " ")
+    .replace(/\.$/, "");
+  const hint = problem.startsWith("too many arguments") ? "put a question in quotes, or see --help" : "see --help";
+  return `${visible(problem)}; ${hint}.`;
 }

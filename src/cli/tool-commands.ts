@@ -2,8 +2,10 @@
 import { existsSync, realpathSync } from "node:fs";
 import { isAbsolute, relative, resolve, sep } from "node:path";
 import { Argument, type Command, Option } from "commander";
+import { WhereforeError } from "../evidence/errors.js";
 import type { Result } from "../evidence/results.js";
 import type { Delivery } from "../reply/deliver.js";
+import { shown } from "../text/display.js";
 import { runTool } from "../tools/run.js";
 import type { AnyTool, Parameter } from "../tools/tool.js";
 import { parsePlace } from "../workspace/place.js";
@@ -63,6 +65,7 @@ export function runCommand<Fields extends object>(
       if (name === "file" || !tool.parameters[name]?.isPath || value === undefined) continue;
       args[name] = Array.isArray(value) ? value.map(fromHere) : fromHere(value);
     }
+    refuseUnquoted(args, workspace.root);
     return runTool(workspace, tool, args, options);
   });
 }
@@ -75,6 +78,19 @@ function argumentFor(name: string, parameter: Parameter | undefined): Argument {
   if (!parameter) return new Argument("<subject>", 'FILE, FILE:LINE, FILE:LINE-END or "a question"');
   const word = parameter.type === "strings" ? `${name}...` : name;
   return new Argument(parameter.required ? `<${word}>` : `[${word}]`, parameter.help);
+}
+
+/** In `context where is it`, the shell makes "is" and "it" folders to search. */
+function refuseUnquoted({ query, include }: Values, root: string): void {
+  if (typeof query !== "string" || /\s/.test(query) || !Array.isArray(include)) return;
+  const strays = include.filter((word) => /^\p{L}+\??$/u.test(word) && !existsSync(resolve(root, word)));
+  // One stray word alone is as likely a mistyped folder, for which the closest names are the better help.
+  if (strays.length === 0 || include.length === 1) return;
+  throw new WhereforeError(
+    "notFound",
+    `There is no ${shown(strays[0])} in the workspace`,
+    `if it is part of the query, put that in quotes: ${shown([query, ...include].join(" "))}`,
+  );
 }
 
 /** A file that exists is a place, and so is one word that looks like a path: a mistyped name must not become a question. */

@@ -110,6 +110,8 @@ describe("the CLI", () => {
     [["read", "src/retry.ts:0"], "ask for a line from 1 to 3"],
     [["read", "src/retry.ts:3-1"], "ends before it starts"],
     [["read", "src"], "is a folder"],
+    [["context", "where", "is", "backoff"], 'in quotes: "where is backoff"'],
+    [["why", "is", "there", "jitter"], "put a question in quotes"],
     [["context", " "], "query is empty"],
     [["context", "x", "--budget", "299"], "from 300 to 100000"],
     [["context", "x", "--budget", "lots"], 'cannot be "lots"'],
