@@ -64,7 +64,15 @@ export function renderAddress({ kind, commit, path, startLine, url, author, date
 
 /** Third-party text, delimited: in quotation marks where it cannot close them, else with `> ` before every line. */
 export function renderQuote(text: string): string[] {
-  return /["\n]/.test(text) ? text.split("\n").map((line) => (line ? `> ${line}` : ">")) : [`"${text}"`];
+  return /["\n]/.test(text) ? dedented(text).map((line) => (line ? `> ${line}` : ">")) : [`"${text}"`];
+}
+
+/** A quote starts inside its first line, so a comment's depth in the code shows only in the later ones. */
+function dedented(text: string): string[] {
+  const [first = "", ...rest] = text.split("\n");
+  // In a diff or a snippet the first line has its own margin, and the others are relative to it.
+  const isInComment = /^\S/.test(first) && rest.every((line) => /^\s+(?:\/\/|#|\*|--)/.test(line));
+  return [first, ...(isInComment ? rest.map((line) => line.trimStart()) : rest)];
 }
 
 export function keptQuote(quote: Quote, decision: Decision): KeptPiece {

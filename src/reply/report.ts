@@ -89,7 +89,7 @@ function sketch(page: Page, verdict: Verdict, { shown, proseLength }: Plan): Ske
     const quote = renderQuote(citation.quote);
     const address = [
       `[${i + 1}] ${standing === "candidate" ? "candidate: " : ""}${renderAddress(citation)}`,
-      prose(passage.role),
+      passage.role === citation.kind ? "" : prose(passage.role),
     ];
     evidence.push(address.filter(Boolean).join(", "), ...(standing === "reason" ? [] : quote));
     if (standing === "reason")

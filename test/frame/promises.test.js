@@ -69,7 +69,7 @@ function expectVerbatim(repo, result) {
   const fileAt = ({ commit, path }) =>
     commit ? repo.git("show", `${commit}:${path}`) : readFileSync(join(repo.dir, path), "utf8");
   const expectShown = (text) =>
-    expect(text.split("\n").filter((line) => !result.text.includes(visible(line)))).toEqual([]);
+    expect(text.split("\n").filter((line) => !result.text.includes(visible(line).trimStart()))).toEqual([]);
   for (const span of result.spans ?? []) {
     expect(
       fileAt(span)

@@ -187,3 +187,11 @@ test("bad input exits 2 with the way out", async () => {
   }
   await expect(trace(repo, { line: undefined, endLine: 2 })).rejects.toThrow(/endLine/);
 });
+
+test("a quoted comment is shown without its depth in the code", async () => {
+  const comment = "  // Cap the wait because the gateway\n  // closes idle sockets after a minute.\n";
+  const { text } = await trace([START, { message: "update", files: { "retry.js": backoff(comment + CAP) } }], {
+    line: 5,
+  });
+  expect(text).toMatch(/> Cap the wait because the gateway\n +> \/\/ closes idle/);
+});
