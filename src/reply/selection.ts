@@ -21,6 +21,8 @@ type Fields = Pick<Selection, "spans">;
 /** Shares of the best span's score: below the first a span is noise, and above the second leaving it out is a gap. */
 const NOISE_BELOW = 0.5;
 const MISSED_ABOVE = 0.9;
+/** A report describes the symptom, so the cause often scores lower. */
+const REPORT_NOISE_BELOW = 0.4;
 /** Where the next best are, for a few tokens each. */
 const MOST_POINTERS = 20;
 const POINTERS_SHARE = 0.08;
@@ -56,7 +58,8 @@ function wholeScope(
 
 function bestSpans(page: Page, { spans: ranked, query, notes }: Context, reasons: SpanReasons): Draft<Fields> {
   const best = ranked[0]?.score ?? 0;
-  const worthy = ranked.filter(({ score }) => score >= Math.min(best, NOISE_BELOW * best));
+  const floor = (query.isReport ? REPORT_NOISE_BELOW : NOISE_BELOW) * best;
+  const worthy = ranked.filter(({ score }) => score >= Math.min(best, floor));
   const tokensOf = tokenMeter(page);
   const roomForReasons = page.budgetTokens * (1 - FOOTER_SHARE) - (ranked[0] ? tokensOf(ranked[0]) : 0);
   const sketchOf = (chosen: RankedSpan[]): Sketch & { blocks: Block[]; quotes: KeptPiece[] } => {

@@ -1,6 +1,6 @@
 /**
  * Ranks files in three rounds, each dearer and over fewer: every file by its postings, a shortlist by its name and
- * size, and the best of those by reading them. Nothing is parsed.
+ * place, and the best of those by reading them. Nothing is parsed.
  */
 import type { Call } from "../evidence/call.js";
 import { compareText, type Signal, scoreOf } from "../evidence/signals.js";
@@ -48,6 +48,7 @@ export async function rankFiles(
   candidates.forEach(({ file, measures }, i) => {
     measures.fileName = fileNameMatch(search.matcher, file.path);
     measures.substance = Math.min(1, Math.log1p(file.lengths.defines) / Math.log(MANY_DEFINITIONS));
+    measures.shallow = 1 / file.path.split("/").length;
     if (late) measures.meaning = late[i];
   });
   const best = ranked(search, candidates).slice(0, Math.max(count, FEWEST_READ));

@@ -19,6 +19,8 @@ export const FILE_WEIGHTS = {
   quotedText: 0.7,
   /** It defines much, so it is more likely the thing itself than a re-export or a stub. */
   substance: 0.3,
+  /** It is near the root, where the main modules are. */
+  shallow: 0.3,
   /** The query's words come together in one place, and not only somewhere in the file. */
   bestPassage: 0.3,
   /** They do so in several places. */
@@ -41,7 +43,7 @@ export const ROLE_DISCOUNTS: Record<Role, number> = {
 
 export const SPAN_WEIGHTS = {
   /** Its file's score, as a share of the best file's. */
-  file: 1,
+  file: 0.8,
   /** BM25 of the span. */
   termMatch: 0.3,
   /** BM25 of the whole definition, so that the parts of a long one rise together. */
@@ -69,7 +71,7 @@ export const SPAN_WEIGHTS = {
   /** Imports, a licence, a test module, or a file with a discounted role. */
   aside: -0.5,
   /** Better spans come from the same file. A long file would otherwise win by numbers. */
-  crowding: -0.1,
+  crowding: -0.15,
   /** A better span says much the same. */
   repetition: -0.5,
 };
