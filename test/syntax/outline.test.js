@@ -39,6 +39,12 @@ test("an emoji above a function, and no final newline, move no line", async () =
   expect(text.slice(outline.comments[0].start, outline.comments[0].end)).toBe("// é");
 });
 
+test("a property descriptor goes by the property's name", async () => {
+  const text =
+    "define(proto, {\n  ip: {\n    get () {\n      return 1;\n    },\n  },\n  size: {\n    value: 3,\n  },\n});\n";
+  expect(summary(await outlineOf("a.js", text))).toEqual(["method ip 2-6", "  method get 3-5"]);
+});
+
 test("a syntax error costs only the definition that it is in", async () => {
   const outline = await outlineOf("a.ts", "function a() {}\nconst = = ;\nfunction b() {}\n");
   expect(summary(outline)).toEqual(["function a 1-1", "function b 3-3"]);

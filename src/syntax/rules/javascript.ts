@@ -4,6 +4,9 @@ import { kinds, type LanguageRules } from "./rule.js";
 const FUNCTION = "arrow_function|function_expression|function|generator_function";
 const FIELD = "public_field_definition|field_definition";
 const ASSIGNED = /^(?:(?:module\.)?exports\.|(?<owner>[\w$]+)\.(?:[\w$]+\.)*)?(?<name>[\w$]+)\s*=/;
+/** `ip: { get() {…} }`, as given to `Object.defineProperties`: the name that callers know is the outer one. */
+const DESCRIPTOR =
+  /^[^:\n]+:\s*\{\s*(?:\w+: (?:true|false),\s*)*(?:get(?:: function)?\s*\(\)|value(?:: (?:async )?function)?\s*\()/;
 
 export const javascript: LanguageRules = {
   wrappers: "export_statement|lexical_declaration|variable_declaration|expression_statement|ambient_declaration",
@@ -52,6 +55,7 @@ export const javascript: LanguageRules = {
     },
     { node: FIELD, kind: "field", name: "property_identifier|private_property_identifier" },
     { node: "pair", kind: "method", has: `value:${FUNCTION} body:statement_block`, name: "key:", body: "value: body:" },
+    { node: "pair", kind: "method", head: DESCRIPTOR, name: "key:", body: "value:" },
     {
       node: "assignment_expression",
       kind: "function",
