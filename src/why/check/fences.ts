@@ -1,8 +1,10 @@
 /** Traces what a change takes out of one file, and finds the reasons for which it was put there. */
 import type { Signal } from "../../evidence/signals.js";
 import type { Commit } from "../../git/commit.js";
+import { patchesOfCommits } from "../../git/patches.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { type GatherOptions, gatherReasons } from "../gather/gather.js";
+import { MOST_FILES_READ } from "../gather/messages.js";
 import { routineOf } from "../history/routine.js";
 import type { Archive } from "../lineage/archive.js";
 import { linesOf } from "../lineage/difference.js";
@@ -52,8 +54,29 @@ export async function fencesIn(inquiry: Inquiry, losses: readonly Loss[]): Promi
       if (loss.heir && blow.damage.share >= 1) break;
     }
   }
-  const alarms = await Promise.all([...places.values()].flat().map((place) => alarmFor(inquiry, place)));
+  const struck = [...places.values()].flat().filter(isTornDown);
+  await readPatches(archive, [...new Set(struck.map((blows) => blows[0]!.stride.commit))]);
+  const alarms = await Promise.all(struck.map((blows) => alarmFor(inquiry, blows)));
   return alarms.filter((alarm) => alarm !== undefined);
+}
+
+/** The notes of a release are about everything but the lines that it changed. */
+function isTornDown(blows: readonly Blow[]): boolean {
+  return damageOf(blows) >= LEAST_DAMAGE && routineOf(blows[0]!.stride.commit.subject, []) !== "release";
+}
+
+function damageOf(blows: readonly Blow[]): number {
+  const tokens = blows.reduce((sum, { damage }) => sum + damage.tokens, 0);
+  return blows.reduce((sum, { damage }) => sum + damage.share * damage.tokens, 0) / tokens;
+}
+
+/** Gathering reads each commit's patch. Read together, they cost one git process and not one for each place. */
+async function readPatches(archive: Archive, commits: readonly Commit[]): Promise<void> {
+  await archive.call.attempt(async () => {
+    const changes = await Promise.all(commits.map((commit) => archive.changes(commit.parents[0], commit)));
+    const readable = commits.filter((_, at) => changes[at]!.length <= MOST_FILES_READ.always);
+    await patchesOfCommits(archive.repository, readable, archive.call.signal);
+  });
 }
 
 function areNear(above: Blow, below: Blow): boolean {
@@ -66,10 +89,6 @@ function areNear(above: Blow, below: Blow): boolean {
 async function alarmFor(inquiry: Inquiry, blows: readonly Blow[]): Promise<Alarm | undefined> {
   const { workspace, archive, base, threads } = inquiry;
   const worst = blows.reduce((a, b) => (b.damage.share > a.damage.share ? b : a));
-  const tokens = blows.reduce((sum, { damage }) => sum + damage.tokens, 0);
-  const damage = blows.reduce((sum, blow) => sum + blow.damage.share * blow.damage.tokens, 0) / tokens;
-  // The notes of a release are about everything but the lines that it changed.
-  if (damage < LEAST_DAMAGE || routineOf(worst.stride.commit.subject, []) === "release") return undefined;
   const piece = hullOf(blows.map(({ loss }) => loss.piece));
   const isEdit = blows.every(
     ({ stride }) => stride.before?.version.id === worst.stride.before?.version.id && stride.before,
@@ -85,7 +104,7 @@ async function alarmFor(inquiry: Inquiry, blows: readonly Blow[]): Promise<Alarm
   if (!judged.some(({ reasonPoints }) => reasonPoints >= REASON_POINTS)) return undefined;
 
   const share = await inquiry.shareUndone(stride.commit);
-  const reasons = graveReasons(judged.map((passage) => withTies(passage, tiesOf(passage, damage, share))));
+  const reasons = graveReasons(judged.map((passage) => withTies(passage, tiesOf(passage, damageOf(blows), share))));
   if (reasons.length === 0) return undefined;
   const { startLine, endLine } = linesOf(piece);
   const { path, newLine } = blows[0]!.loss;

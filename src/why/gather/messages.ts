@@ -34,7 +34,7 @@ export async function editsAlong(lineage: Lineage, steps: readonly TracedStep[],
   return speaking.map((traced) => editOf(lineage, traced, patches?.get(traced.commit.id) ?? []));
 }
 
-const MOST_FILES_READ = { always: 40, forOneEditEverywhere: 150 };
+export const MOST_FILES_READ = { always: 40, forOneEditEverywhere: 150 };
 
 function isWorthReading({ size, before, commit }: TracedStep): boolean {
   if (size.files <= MOST_FILES_READ.always) return true;
