@@ -1,5 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { cli, library } from "../support/doors.js";
+import { onGitHub } from "../support/github.js";
 import { makeFolder, makeRepo } from "../support/repo.js";
 import { AT, unexplainedLine } from "./story.js";
 
@@ -115,6 +116,17 @@ test("a reason for another line of the same short block is not taken", async () 
     reasons: [],
   });
 });
+
+test.each([{ file: "login.js", line: 1 }, { question: 'why is password = "hunter2xyz9" in the login' }])(
+  "a secret in %j reaches neither GitHub nor the trail",
+  async (args) => {
+    const repo = makeRepo([{ message: "update", files: { "login.js": 'const password = "hunter2xyz9";\n' } }]);
+    const github = await onGitHub(repo, []);
+    const { investigationTrail } = await library(repo, { offline: false }).investigate(args);
+    expect(investigationTrail.length).toBeGreaterThan(1);
+    expect(JSON.stringify([investigationTrail, github.requests.map(({ url }) => url)])).not.toMatch(/hunter/i);
+  },
+);
 
 test("it keeps to maxTurns", async () => {
   const report = await library(unexplainedLine()).investigate({ ...AT, maxTurns: 1 });

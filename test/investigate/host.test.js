@@ -117,3 +117,11 @@ test("a long source comes as passages with ids of their own, inside the budget, 
     detail: expect.stringMatching(/needs \d+ tokens/),
   });
 });
+
+test("the diff of a file that git now ignores is not shown", async () => {
+  const repo = unexplainedLine({ files: { ".env": "VAULT=swordfish\n" } });
+  repo.commit("ignore", { ".env": null, ".gitignore": ".env\n" });
+  const { quotes } = await agent(repo);
+  expect(await quotes("get_commit_diff", { commit: repo.commits[1] })).toEqual([expect.stringContaining("pool")]);
+  expect(await quotes("get_commit_diff", { commit: repo.commits[1], path: ".env" })).toEqual([]);
+});

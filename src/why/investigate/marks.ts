@@ -1,4 +1,6 @@
 /** The literals and names by which a piece of code can be recognised in another commit, or in prose. */
+import { Lines } from "../../text/lines.js";
+import { createRedactor, type Redactor } from "../../text/redact.js";
 import { partsOf, wordsOf } from "../../text/terms.js";
 import type { Place } from "../lineage/types.js";
 
@@ -13,8 +15,9 @@ const MOST_OCCURRENCES = 4;
 const MOST_MARKS = 3;
 
 /** The rarest in the file first, and a literal before a name. */
-export function marksOf({ text, fileText }: Place): Mark[] {
-  const code = text.split("\n", MARKED_LINES).join("\n").replace(COMMENT, "");
+export function marksOf(place: Place, redact: Redactor): Mark[] {
+  const { fileText } = place;
+  const code = searchableText(place, redact).split("\n", MARKED_LINES).join("\n").replace(COMMENT, "");
   const literals = [...code.matchAll(LITERAL)].map((found) => found[1] ?? found[2] ?? found[3] ?? "");
   const names = wordsOf(code.replace(LITERAL, " ")).filter((word) => word.length > 5 && partsOf(word).length > 1);
   return [...new Set([...literals, ...names])]
@@ -22,6 +25,16 @@ export function marksOf({ text, fileText }: Place): Mark[] {
     .filter(({ count }) => count <= MOST_OCCURRENCES)
     .sort((a, b) => Number(b.isLiteral) - Number(a.isLiteral) || a.count - b.count)
     .slice(0, MOST_MARKS);
+}
+
+/** The code, or nothing of a line that holds a secret: cut out of its line, a secret no longer looks like one. */
+export function searchableText({ fileText, startLine, endLine }: Place, redact: Redactor): string {
+  const lines = new Lines(fileText);
+  const range = [lines.startOf(startLine), lines.endOf(endLine)] as const;
+  // The built-in rules apply whatever the user's setting, since a mark may be sent to the forge.
+  const versions = [redact, createRedactor("secrets")].map((mask) => mask(fileText, ...range).split("\n"));
+  const written = fileText.slice(...range).split("\n");
+  return written.map((line, at) => (versions.every((masked) => masked[at] === line) ? line : "")).join("\n");
 }
 
 /** From 0 to 1: the share of their words that two lines have in common. */

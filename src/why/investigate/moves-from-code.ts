@@ -3,6 +3,7 @@ import { posix } from "node:path";
 import { scoreOf } from "../../evidence/signals.js";
 import { readCommit } from "../../git/commit.js";
 import { commitPatches, type FilePatch } from "../../git/patches.js";
+import { isOutsideWorkspace } from "../../git/repository.js";
 import { forgeOf } from "../../github/open.js";
 import { Lines } from "../../text/lines.js";
 import { codeIndex } from "../../where/index/code-index.js";
@@ -11,7 +12,7 @@ import { indentOf, openersAbove } from "../gather/surroundings.js";
 import type { Lineage } from "../lineage/types.js";
 import { isDoc } from "../questions/shelf.js";
 import type { Exhibit } from "./exhibit.js";
-import { likeness, type Mark, marksOf } from "./marks.js";
+import { likeness, type Mark, marksOf, searchableText } from "./marks.js";
 import { allAs, blameMove, followUpMove, type Move, remarkMoves } from "./moves.js";
 import type { Scope } from "./scope.js";
 
@@ -39,7 +40,8 @@ export async function movesFromCode(scope: Scope, lineage: Lineage): Promise<Mov
   const { place, unit } = lineage;
   const edits = await editsAlong(lineage, lineage.steps, scope.call);
   const origin = edits.at(-1);
-  const marks = unit === "file" ? [{ text: posix.basename(place.path), isLiteral: false }] : marksOf(place);
+  const marks =
+    unit === "file" ? [{ text: posix.basename(place.path), isLiteral: false }] : marksOf(place, scope.workspace.redact);
   const bestTied = edits.toSorted((a, b) => scoreOf(b.ties) - scoreOf(a.ties)).slice(0, 2);
   return [
     ...(unit === "file" || !origin ? [] : earlierFormMoves(scope, lineage, marks, origin)),
@@ -66,7 +68,8 @@ function movesFromEdit({ traced: { commit }, patches, ties, deed }: Edit): Move[
 /** A rewrite or an unrecognised move ends a lineage, but literals and names survive, and the reason was given earlier. */
 function earlierFormMoves(scope: Scope, { repository, steps }: Lineage, marks: readonly Mark[], origin: Edit): Move[] {
   const { commit, after } = origin.traced;
-  const line = after.text.split("\n", 1)[0]?.trim() ?? "";
+  if (isOutsideWorkspace(after.path)) return [];
+  const line = searchableText(after, scope.workspace.redact).split("\n", 1)[0]?.trim() ?? "";
   const blame = (file: string, at: number, id: string) =>
     blameMove(
       scope,

@@ -3,7 +3,7 @@ import { CouldNotLook } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
 import { shortId } from "../../evidence/hash.js";
 import { type Commit, readCommit } from "../../git/commit.js";
-import { commitPatches, filePatch, shallowClone } from "../../git/patches.js";
+import { commitPatches, quotablePatches, shallowClone } from "../../git/patches.js";
 import { pickaxe } from "../../git/pickaxe.js";
 import { committedSource } from "../../git/tree.js";
 import { commentsOf } from "../../syntax/comments.js";
@@ -68,12 +68,9 @@ export async function getCommit(scope: Scope, input: { commit: string }): Promis
 export async function getCommitDiff(scope: Scope, input: { commit: string; path?: string }): Promise<Sighting> {
   const path = input.path && normalisePath(scope.workspace, input.path);
   const { repository, commit } = await commitIn(scope, input.commit, path);
-  const { signal } = scope.call;
-  const one = path ? await filePatch(repository, commit, path, signal) : undefined;
-  const isWanted = (file: string) => !path || path === "." || file.startsWith(`${path}/`);
-  const patches = one
-    ? [one]
-    : (await commitPatches(repository, commit, signal)).filter((patch) => isWanted(patch.path));
+  const isWanted = (file: string) => !path || path === "." || file === path || file.startsWith(`${path}/`);
+  const all = (await quotablePatches(repository, [commit], scope.call.signal)).get(commit.id) ?? [];
+  const patches = all.filter((patch) => isWanted(patch.path) || isWanted(patch.oldPath));
   const exhibits = patches.flatMap(({ source, hunks }) => hunks.flatMap((hunk) => exhibitsOf(source, "", hunk)));
   const note =
     commit.parents.length > 1

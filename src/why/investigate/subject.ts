@@ -5,6 +5,7 @@ import { WhereforeError } from "../../evidence/errors.js";
 import { shortId } from "../../evidence/hash.js";
 import { cut } from "../../text/display.js";
 import { Lines } from "../../text/lines.js";
+import { createRedactor } from "../../text/redact.js";
 import { formatPlace } from "../../workspace/place.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { topicAt } from "../gather/surroundings.js";
@@ -34,7 +35,9 @@ export async function openSubject(
       question === undefined ? "There is nothing to investigate" : "A question is given with a file or a line";
     throw new WhereforeError("badArgument", message, "give either file and line, or question");
   }
-  const asked = { question: question ?? "", ref };
+  // The question's words become search queries, where a secret would no longer look like one.
+  const masked = createRedactor("secrets")(workspace.redact(question ?? ""));
+  const asked = { question: masked.replace(/\[REDACTED:[\w-]+\]/g, ""), ref };
   const target =
     file === undefined
       ? await placeNamedIn(workspace, asked, call)

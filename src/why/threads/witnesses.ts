@@ -12,8 +12,8 @@ const SHARES = {
   manyCommits: 0.5,
   closed: 0.9,
   /** "See also #12" may be about anything, though a comment beside the code is usually pointing at its reason. */
-  named: 0.7,
-  namedInComment: 0.8,
+  named: 0.8,
+  namedInComment: 0.95,
   oneOfSeveral: 0.75,
   unconfirmed: 0.7,
 };
