@@ -99,6 +99,15 @@ test("bringing back what was reverted quotes the revert's reason, and a bare rev
   }
 });
 
+test("a line that a release took out does not come back with the release's notes as its reason", async () => {
+  const repo = makeRepo([{ message: "Start", files: { "version.h": "#define VERSION_IS_RELEASE 0\n" } }]);
+  const notes = Array.from({ length: 12 }, (_, i) => `* fix a crash in step ${i}, because the handle was closed twice`);
+  repo.commit(`Spring edition, 1.4.0 (stable)\n\n${notes.join("\n")}`, {
+    "version.h": "#define VERSION_IS_RELEASE 1\n",
+  });
+  expect(await findingsAfter(repo, { "version.h": "#define VERSION_IS_RELEASE 0\n" })).toEqual([]);
+});
+
 test("findings come worst first, and the budget says how many it left out", async () => {
   const repo = makeRepo([{ message: "Start", files: { "parse.js": PLAIN } }]);
   const names = ["alpha", "beta", "gamma", "delta", "epsilon", "zeta", "eta"];

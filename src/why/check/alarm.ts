@@ -1,6 +1,7 @@
 /** Decides which recorded reasons deserve a warning, and how grave each is. */
 import type { Finding } from "../../evidence/results.js";
 import { compareText, type Signal, scoreOf } from "../../evidence/signals.js";
+import { routineOf } from "../history/routine.js";
 import { chooseReasons } from "../rationale/conclude.js";
 import type { Sort } from "../rationale/constructions.js";
 import type { Judged } from "../rationale/judge.js";
@@ -35,6 +36,15 @@ function sortInContext({ sort, quote }: Judged): Sort {
 }
 
 export const FIX = /\b(?:(?:bug|hot)?fix(?:e[sd])?|bug|regression)\b/i;
+
+const MOST_LISTED = 8;
+
+/** The notes of a release are about everything but the lines that it changed. A long list under a version is such notes. */
+export function isRelease(message: string): boolean {
+  const subject = message.split("\n", 1)[0] ?? "";
+  const isLongList = (message.match(/^[*-] /gm)?.length ?? 0) > MOST_LISTED;
+  return routineOf(subject, []) === "release" || (isLongList && /\d+\.\d+\.\d+/.test(subject));
+}
 
 export function worstSort(reasons: readonly Judged[]): Sort {
   return WORST_FIRST.find((sort) => reasons.some((reason) => reason.sort === sort)) ?? "other";

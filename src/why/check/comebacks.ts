@@ -9,7 +9,7 @@ import { topicOf } from "../rationale/topic.js";
 import { chooseReasons } from "../rationale/conclude.js";
 import { type Walk, walkThreads } from "../threads/walk.js";
 import { witnessOf } from "../threads/witnesses.js";
-import { type Alarm, FIX, graveReasons, worstSort } from "./alarm.js";
+import { type Alarm, FIX, graveReasons, isRelease, worstSort } from "./alarm.js";
 import { lengthOf, linesOnlyIn } from "./code-lines.js";
 import type { Inquiry } from "./fences.js";
 
@@ -41,6 +41,7 @@ export async function comebacksIn(inquiry: Inquiry, additions: readonly Addition
     archive.call.signal,
   )) {
     const isRevert = REVERT.test(message);
+    if (isRelease(message)) continue;
     if (!isRevert && !(FIX.test(message) && statesReason(message))) continue;
     for (const { path, isNew } of changes) {
       const addition = byPath.get(path);

@@ -5,7 +5,6 @@ import { patchesOfCommits } from "../../git/patches.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { type GatherOptions, gatherReasons } from "../gather/gather.js";
 import { MOST_FILES_READ } from "../gather/messages.js";
-import { routineOf } from "../history/routine.js";
 import type { Archive } from "../lineage/archive.js";
 import { linesOf } from "../lineage/difference.js";
 import type { Piece } from "../lineage/piece.js";
@@ -13,7 +12,7 @@ import { lineageOf } from "../lineage/trace.js";
 import { type Stride, Walk } from "../lineage/walk.js";
 import type { Judged } from "../rationale/judge.js";
 import { REASON_POINTS } from "../rationale/reason.js";
-import { type Alarm, graveReasons, withTies, worstSort } from "./alarm.js";
+import { type Alarm, graveReasons, isRelease, withTies, worstSort } from "./alarm.js";
 import { type Damage, damageTo, reachOf } from "./damage.js";
 import type { Loss } from "./losses.js";
 
@@ -60,9 +59,8 @@ export async function fencesIn(inquiry: Inquiry, losses: readonly Loss[]): Promi
   return alarms.filter((alarm) => alarm !== undefined);
 }
 
-/** The notes of a release are about everything but the lines that it changed. */
 function isTornDown(blows: readonly Blow[]): boolean {
-  return damageOf(blows) >= LEAST_DAMAGE && routineOf(blows[0]!.stride.commit.subject, []) !== "release";
+  return damageOf(blows) >= LEAST_DAMAGE && !isRelease(blows[0]!.stride.commit.message.text);
 }
 
 function damageOf(blows: readonly Blow[]): number {
