@@ -127,6 +127,7 @@ export class Archive {
 
 function versionOf({ id, size, content }: GitObject, path: string): Version {
   if (size > LARGEST_TRACED_BYTES) return new Version(id, path, "");
-  const isPlain = !isNotebook(path) && encodingOf(content)?.name === "utf-8";
+  // Only bytes that are found exactly where their text would be may stay undecoded.
+  const isPlain = !isNotebook(path) && !content.includes("\r") && encodingOf(content)?.name === "utf-8";
   return new Version(id, path, isPlain ? content : (decodeFile(path, content)?.text ?? ""));
 }

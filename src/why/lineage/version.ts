@@ -38,7 +38,7 @@ export class Version {
     return this.#content;
   }
 
-  /** Counts up to `most`. A passage of several lines may be missed where they end in CRLF. */
+  /** Counts up to `most`. */
   occurrences(passage: string, most = Infinity): number {
     let count = 0;
     for (let at = -1; count < most && (at = this.#content.indexOf(passage, at + 1)) >= 0; ) count++;
