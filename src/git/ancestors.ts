@@ -1,4 +1,4 @@
-/** The commits that can be reached from others: `git rev-list`. */
+/** The commits that can be reached from others: `git rev-list` and `git merge-base`. */
 import type { Repository } from "./repository.js";
 
 export type Ancestor = {
@@ -47,12 +47,41 @@ export async function ancestorIds(
   return ids;
 }
 
-/** Both are full ids. */
+/** Each ancestor's parents; with `since`, only of those that descend from that commit. */
+export async function parentsOfAncestors(
+  repository: Repository,
+  { tip, since }: { tip: string; since?: string },
+  signal?: AbortSignal,
+): Promise<Map<string, string[]>> {
+  const args = ["rev-list", "--parents", tip, ...(since ? ["--ancestry-path", `^${since}`] : []), "--"];
+  return new Map(parseParents((await repository.git.text(args, { signal })).split("\n")));
+}
+
+/** Rows of `rev-list --parents`. Any other row is passed over. */
+export function parseParents(rows: readonly string[]): [commit: string, parents: string[]][] {
+  return rows
+    .filter((row) => /^[0-9a-f]{40,64}(?: [0-9a-f]{40,64})*$/.test(row))
+    .map((row) => {
+      const [commit = "", ...parents] = row.split(" ");
+      return [commit, parents];
+    });
+}
+
+/** Of two full ids. Undefined if they have no commit in common. */
+export async function mergeBase(
+  repository: Repository,
+  a: string,
+  b: string,
+  signal?: AbortSignal,
+): Promise<string | undefined> {
+  return (await repository.git.text(["merge-base", a, b], { signal, expectedCodes: [1] })).trim() || undefined;
+}
+
 export async function isAncestor(
   repository: Repository,
   id: string,
   tip: string,
   signal?: AbortSignal,
 ): Promise<boolean> {
-  return (await repository.git.text(["merge-base", id, tip], { signal, expectedCodes: [1] })).trim() === id;
+  return (await mergeBase(repository, id, tip, signal)) === id;
 }

@@ -2,6 +2,7 @@
  * The commits that changed a path, as git's history simplification finds them. It reads `rev-list` only as far as it
  * is asked to, since most code is much younger than its file.
  */
+import { parseParents } from "./ancestors.js";
 import type { Repository } from "./repository.js";
 
 /** What is known of files' histories. Its keys name commits, so it is never out of date. */
@@ -121,14 +122,4 @@ class Listing {
       for (const parent of parents) this.promised.add(parent);
     }
   }
-}
-
-/** Rows of `rev-list --parents`. Any other row is passed over. */
-export function parseParents(rows: readonly string[]): [commit: string, parents: string[]][] {
-  return rows
-    .filter((row) => /^[0-9a-f]{40,64}(?: [0-9a-f]{40,64})*$/.test(row))
-    .map((row) => {
-      const [commit = "", ...parents] = row.split(" ");
-      return [commit, parents];
-    });
 }

@@ -37,3 +37,8 @@ test("only the entries read the environment or own stdout", () => {
       .sort((a, b) => a.localeCompare(b)),
   ).toEqual(["index.ts", "main.ts"]);
 });
+
+test("only git/ knows git's commands, apart from the doctor's own repository", () => {
+  const outside = filesWith(/git\.(text|bytes|stream|start)\(/).filter(({ layer }) => layer !== "git");
+  expect(outside.map(({ path }) => path)).toEqual(["admin/doctor-checks.ts"]);
+});

@@ -1,7 +1,7 @@
 import { execFileSync } from "node:child_process";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { parseParents } from "../../src/git/file-log.js";
+import { parseParents } from "../../src/git/ancestors.js";
 import { parseIndex, parseRawDiff } from "../../src/git/staging.js";
 import { align } from "../../src/why/lineage/align.js";
 import { pieceAt } from "../../src/why/lineage/piece.js";

@@ -3,6 +3,7 @@ import { CouldNotLook } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
 import { sha256, shortId } from "../../evidence/hash.js";
 import { compareText } from "../../evidence/signals.js";
+import { mergeBase } from "../../git/ancestors.js";
 import type { ChangedFile } from "../../git/changes.js";
 import type { Commit } from "../../git/commit.js";
 import { shallowClone } from "../../git/patches.js";
@@ -65,8 +66,7 @@ async function resolveRange(archive: Archive, range: string): Promise<[base: Com
   }
   const first = await repository.resolve(from || "HEAD");
   const last = await repository.resolve(to || "HEAD");
-  const options = { signal: call.signal, expectedCodes: [1] };
-  const base = dots === ".." ? first : (await repository.git.text(["merge-base", first, last], options)).trim();
+  const base = dots === ".." ? first : await mergeBase(repository, first, last, call.signal);
   if (base) return [await archive.commit(base), await archive.commit(last)];
   if (archive.cutOffs.size > 0) throw shallowClone();
   throw new WhereforeError("badRef", `The ends of ${shown(range)} have no commit in common`, "compare them with A..B");

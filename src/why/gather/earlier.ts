@@ -1,6 +1,7 @@
 /** Code can be older than its origin: a revert restores it, or it is copied or extracted. The reason may lie back there. */
 import type { Call } from "../../evidence/call.js";
 import type { Signal } from "../../evidence/signals.js";
+import { isAncestor } from "../../git/ancestors.js";
 import { type Commit, readCommit } from "../../git/commit.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
 import { committedSource } from "../../git/tree.js";
@@ -61,11 +62,9 @@ async function revertedBy({ repository }: Lineage, commit: Commit, call: Call): 
   const id = /\breverts commit ([0-9a-f]{7,64})\b/i.exec(commit.message.text)?.[1];
   const object = id ? await repository.objects.read(id) : undefined;
   if (object?.type !== "commit") return undefined;
-  const base = await repository.git.text(["merge-base", object.id, commit.id], {
-    signal: call.signal,
-    expectedCodes: [1],
-  });
-  return base.trim() === object.id ? readCommit(repository, object.id) : undefined;
+  return (await isAncestor(repository, object.id, commit.id, call.signal))
+    ? readCommit(repository, object.id)
+    : undefined;
 }
 
 /** Where the restored code stood before the reverted commit took it out. */

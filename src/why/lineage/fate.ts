@@ -1,6 +1,6 @@
 /** Follows a piece of code forward, from an old commit to HEAD: the same search as going back, with the sides swapped. */
+import { parentsOfAncestors } from "../../git/ancestors.js";
 import type { Commit } from "../../git/commit.js";
-import { parseParents } from "../../git/file-log.js";
 import type { Archive } from "./archive.js";
 import type { Piece } from "./piece.js";
 import { BEYOND_DOUBT, findInFormerFile, findPredecessor } from "./predecessor.js";
@@ -11,9 +11,7 @@ export type Fate = { survivor?: Piece; removedBy?: Commit };
 export async function fateOf(archive: Archive, piece: Piece, from: string, head: string): Promise<Fate> {
   const survivor = await findSurely(archive, piece, head);
   if (survivor) return { survivor };
-  const args = ["rev-list", "--parents", "--ancestry-path", head, `^${from}`, "--"];
-  const listed = await archive.repository.git.text(args, { signal: archive.call.signal });
-  const parentsOf = new Map(parseParents(listed.split("\n")));
+  const parentsOf = await parentsOfAncestors(archive.repository, { tip: head, since: from }, archive.call.signal);
   if (parentsOf.size === 0) return { survivor: await findAcross(archive, piece, from, head) };
 
   const along = async (end: string): Promise<Fate> => {

@@ -1,8 +1,8 @@
 /** Which merges brought a commit in. */
 import { LRUCache } from "lru-cache";
 import type { Call } from "../../evidence/call.js";
+import { parentsOfAncestors } from "../../git/ancestors.js";
 import { type Commit, readCommit } from "../../git/commit.js";
-import { parseParents } from "../../git/file-log.js";
 import { oncePer } from "../../workspace/workspace.js";
 import type { Lineage } from "./types.js";
 
@@ -17,8 +17,7 @@ export async function mergesThatBrought(
   const key = [tip.id, ...(await repository.shallowCommits())].join();
   let mergeOf = memoryOf(repository).get(key);
   if (!mergeOf) {
-    const listed = await repository.git.text(["rev-list", "--parents", tip.id, "--"], { signal: call.signal });
-    mergeOf = mergesByCommit(tip.id, new Map(parseParents(listed.split("\n"))));
+    mergeOf = mergesByCommit(tip.id, await parentsOfAncestors(repository, { tip: tip.id }, call.signal));
     memoryOf(repository).set(key, mergeOf);
   }
   const merges: string[] = [];
