@@ -4,7 +4,7 @@ import { readdirSync, readFileSync } from "node:fs";
 const TICK_MS = 10;
 
 /** Used so far by a process, by its descendants that have ended, and by those that still run. */
-export function cpuMsOf(pid) {
+function cpuMsOf(pid) {
   try {
     const stat = readFileSync(`/proc/${pid}/stat`, "utf8");
     const ticks = stat

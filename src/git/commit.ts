@@ -23,7 +23,7 @@ export async function readCommit(repository: Repository, id: string): Promise<Co
   return parseCommit(object.id, object.content);
 }
 
-export function parseCommit(id: string, content: Buffer): Commit {
+function parseCommit(id: string, content: Buffer): Commit {
   const text = decodeCommit(content);
   const blank = text.indexOf("\n\n");
   const headers = (blank < 0 ? text : text.slice(0, blank)).split("\n");

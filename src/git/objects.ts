@@ -11,7 +11,7 @@ export type GitObject = {
   content: Buffer;
 };
 
-export const LARGEST_OBJECT_BYTES = 64 * 2 ** 20;
+const LARGEST_OBJECT_BYTES = 64 * 2 ** 20;
 const NEWLINE = 10;
 
 type Request = { name: string; answer: (object: GitObject | undefined) => void };

@@ -1,8 +1,7 @@
 /** Words as a team store holds them: split and in lower case, but not stemmed. This is part of the stored format. */
 import { LRUCache } from "lru-cache";
-import { partsOf, stemOf, termsOfWord } from "../text/terms.js";
+import { LONGEST_WORD, partsOf, stemOf, termsOfWord } from "../text/terms.js";
 
-const LONGEST_WORD = 100;
 const known = new LRUCache<string, readonly string[]>({ max: 100_000 });
 
 /** `parseHeaders` gives `parse`, `headers` and `parseheaders`. */

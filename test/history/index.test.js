@@ -6,7 +6,6 @@ import { LocalIndex } from "../../src/store/local.js";
 import { openHistory } from "../../src/why/history/history.js";
 import { indexerOf } from "../../src/why/history/indexer.js";
 import { rankCommits } from "../../src/why/history/rank.js";
-import { findReverts } from "../../src/why/history/reverts.js";
 import { viewOf } from "../../src/why/history/view.js";
 import { Workspace } from "../../src/workspace/workspace.js";
 import { cloneOf, commitsOf, retryRepo } from "../store/support.js";
@@ -137,21 +136,4 @@ test("a subfolder, a submodule and SHA-256 ids each answer from their own histor
   outer.git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", inner.dir, "lib");
   const { citations } = await library(outer).searchHistory({ query: "sendRequest", path: "lib" });
   expect(citations).toMatchObject([{ commit: inner.commits[0], path: "lib/client.js" }]);
-});
-
-test("reverts are found by the paths they changed and by the names they removed", async () => {
-  const repo = makeRepo([
-    { message: "Pool sockets", files: { "net.js": "keepAlive();\n", "ui.js": "spin();\n" } },
-    { message: 'Revert "Pool sockets"', files: { "net.js": "\n" } },
-    { message: "Stop spinning", files: { "ui.js": "\n" } },
-  ]);
-  const call = new Call();
-  const history = await openHistory(workspaceOf(repo), {}, call);
-  const find = async (paths, names) =>
-    (await findReverts(history, { paths, names }, call)).map(({ commit }) => commit.id);
-  expect([
-    await find(["net.js"], []),
-    await find(["moved.js"], ["keepAlive"]),
-    await find(["ui.js"], ["spin"]),
-  ]).toEqual([[repo.commits[1]], [repo.commits[1]], []]);
 });

@@ -25,7 +25,7 @@ export type Host = {
 };
 
 /** Names only: their values never go into a file. */
-export const FORWARDED_VARIABLES = [
+const FORWARDED_VARIABLES = [
   "GITHUB_TOKEN",
   "GH_TOKEN",
   "GH_HOST",
