@@ -1,6 +1,6 @@
 /** Makes a command from each tool's declaration. */
 import { existsSync, realpathSync } from "node:fs";
-import { isAbsolute, relative, resolve, sep } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { Argument, type Command, Option } from "commander";
 import { WhereforeError } from "../evidence/errors.js";
 import type { Result } from "../evidence/results.js";
@@ -9,6 +9,7 @@ import { shown } from "../text/display.js";
 import { runTool } from "../tools/run.js";
 import type { AnyTool, Parameter } from "../tools/tool.js";
 import { parsePlace } from "../workspace/place.js";
+import { pathInside } from "../workspace/real-paths.js";
 import { coloured } from "./colour.js";
 import { type Session, withExamples } from "./session.js";
 
@@ -106,7 +107,6 @@ function fromCurrentFolder(entry: string, cwd: string, root: string): string {
   const { file } = parsePlace(entry);
   const here = realpathSync.native(cwd);
   if (file === "" || isAbsolute(file) || !existsSync(resolve(here, file))) return entry;
-  const path = relative(root, resolve(here, file)).replaceAll(sep, "/") || ".";
-  const isInside = (inner: string) => inner.split(/[\\/]/)[0] !== ".." && !isAbsolute(inner);
-  return isInside(path) ? path + entry.slice(file.length) : entry;
+  const path = pathInside(root, resolve(here, file));
+  return path === undefined ? entry : (path || ".") + entry.slice(file.length);
 }

@@ -95,3 +95,13 @@ export class Call {
     this.#controller.abort();
   }
 }
+
+/** Stops waiting, with the signal's reason, for work that may be shared and so goes on. */
+export function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const stop = () => reject(signal.reason);
+    if (signal.aborted) stop();
+    signal.addEventListener("abort", stop);
+    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
+  });
+}

@@ -1,5 +1,5 @@
 /** Turns whatever goes wrong with a store into a gap, and bounds how long a store may take. */
-import { type Call, CouldNotLook } from "../evidence/call.js";
+import { type Call, CouldNotLook, unlessAborted } from "../evidence/call.js";
 import { codeOf, messageOf } from "../evidence/errors.js";
 import { abridged } from "../text/display.js";
 
@@ -28,10 +28,7 @@ export async function askStore<T>(
   const timer = setTimeout(() => stop.abort(new Error("no answer in time")), patienceMs);
   call.signal.addEventListener("abort", abort);
   try {
-    return await new Promise<T>((resolve, reject) => {
-      stop.signal.addEventListener("abort", () => reject(stop.signal.reason));
-      work(stop.signal).then(resolve, reject);
-    });
+    return await unlessAborted(work(stop.signal), stop.signal);
   } catch (error) {
     call.signal.throwIfAborted();
     throw error instanceof CouldNotLook ? error : failure(service, error);

@@ -10,6 +10,7 @@ import { ignoredAmong } from "../git/ignored.js";
 import { isOutsideWorkspace } from "../git/repository.js";
 import { entryAt, listCommittedFiles } from "../git/tree.js";
 import { inline, shown } from "../text/display.js";
+import { realPathSoFar } from "./real-paths.js";
 import { scanFiles } from "./scan.js";
 import type { Workspace } from "./workspace.js";
 
@@ -24,7 +25,7 @@ export function normalisePath(workspace: Workspace, given: string): string {
   // A backslash separates, unless a file really has one in its name.
   const isLiteral = sep === "/" && given.includes("\\") && existsSync(join(workspace.root, given));
   let path = isLiteral ? given : given.replaceAll("\\", "/");
-  if (isAbsolute(path)) path = fromRoot(workspace, join(realOrSame(dirname(path)), basename(path)));
+  if (isAbsolute(path)) path = fromRoot(workspace, join(realPathSoFar(dirname(path)), basename(path)));
   path = posix.normalize(path).replace(/(?<=.)\/$/, "");
   return confined(workspace, path, given);
 }
@@ -145,12 +146,4 @@ function confined(workspace: Workspace, path: string, given: string): string {
 
 function fromRoot(workspace: Workspace, absolute: string): string {
   return relative(workspace.root, absolute).replaceAll(sep, "/") || ".";
-}
-
-function realOrSame(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return path;
-  }
 }

@@ -2,9 +2,10 @@
  * The names in a workspace, with everything that the list was made from: its folders and its ignore rules. While
  * none of those changes the list still holds, which takes a few `lstat` calls to know and no git.
  */
-import { type Dirent, readdirSync, realpathSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { type Dirent, readdirSync } from "node:fs";
+import { join } from "node:path";
 import { WhereforeError } from "../evidence/errors.js";
+import { pathInside, realPathSoFar } from "./real-paths.js";
 import { isSettled, stampOf, statsOf } from "./scan-stamp.js";
 import type { Workspace } from "./workspace.js";
 
@@ -97,21 +98,6 @@ export function childOf(folder: string, name: string): string {
   return folder === "." ? name : `${folder}/${name}`;
 }
 
-/** The workspace-relative form of a real path: empty for the root itself, undefined if it is outside. */
-export function pathInside(root: string, realPath: string): string | undefined {
-  const path = relative(root, realPath).replaceAll(sep, "/");
-  return path === ".." || path.startsWith("../") || isAbsolute(path) ? undefined : path;
-}
-
 function namesOf(entries: Dirent[] | undefined): string {
   return entries?.map((entry) => (entry.isDirectory() ? `${entry.name}/` : entry.name)).join("\0") ?? "/";
-}
-
-/** Resolves links in the part of a path that exists. */
-function realPathSoFar(path: string): string {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return dirname(path) === path ? path : join(realPathSoFar(dirname(path)), basename(path));
-  }
 }

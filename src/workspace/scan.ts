@@ -4,12 +4,13 @@
  */
 import { realpathSync, type Stats } from "node:fs";
 import { availableParallelism } from "node:os";
-import type { Call } from "../evidence/call.js";
+import { type Call, unlessAborted } from "../evidence/call.js";
 import { codeOf } from "../evidence/errors.js";
 import { sha256 } from "../evidence/hash.js";
 import { readDiskBytes, whyUnread } from "./disk.js";
+import { pathInside } from "./real-paths.js";
 import { listRepository } from "./scan-git.js";
-import { Listing, pathInside } from "./scan-listing.js";
+import { Listing } from "./scan-listing.js";
 import type { Partner } from "./scan-partner.js";
 import { isSettled, stampOf, statsOf } from "./scan-stamp.js";
 import { oncePer, type Workspace } from "./workspace.js";
@@ -33,7 +34,7 @@ export async function scanFiles(workspace: Workspace, call: Call): Promise<Scan>
   const state = stateOf(workspace);
   // Calls take turns, so that they share one listing and a later scan never shows an earlier disk.
   const before = state.turn;
-  const mine = afterOrAborted(before, call.signal).then(async () => {
+  const mine = unlessAborted(before, call.signal).then(async () => {
     const names = state.names?.listing.stillHolds() ? state.names : await list(workspace, call);
     state.names = names;
     await look(workspace, state, names, call);
@@ -52,19 +53,6 @@ type Names = { listing: Listing; absolutePaths: string[]; found: Found[]; isChan
 type State = { turn: Promise<void>; names?: Names; scan: Scan; partner?: Partner };
 
 const stateOf = oncePer<Workspace, State>(() => ({ turn: Promise.resolve(), scan: { files: [], skipped: [] } }));
-
-async function afterOrAborted(before: Promise<void>, signal: AbortSignal): Promise<void> {
-  signal.throwIfAborted();
-  await new Promise<void>((resolve) => {
-    const proceed = () => {
-      signal.removeEventListener("abort", proceed);
-      resolve();
-    };
-    signal.addEventListener("abort", proceed);
-    void before.then(proceed);
-  });
-  signal.throwIfAborted();
-}
 
 async function list(workspace: Workspace, call: Call): Promise<Names> {
   const listing = new Listing(workspace);

@@ -1,9 +1,10 @@
 /** Works out what `setup` would change. It writes nothing, so a dry run and a real one cannot differ. */
-import { existsSync, readFileSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, sep } from "node:path";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { dirname, join, sep } from "node:path";
 import { WhereforeError } from "../../evidence/errors.js";
 import { withLf } from "../../text/decode.js";
 import { shown } from "../../text/display.js";
+import { pathInside, realPathSoFar } from "../../workspace/real-paths.js";
 import { HOSTS, type Host, type Places, type Target } from "./hosts.js";
 import { jsonSettings } from "./json-settings.js";
 import { launchFor } from "./launch.js";
@@ -24,8 +25,7 @@ export function planSetup(name: string, request: SetupRequest): Plan {
   planEntry(plan, host, target, request);
   planSkill(plan, host, target, request);
   for (const { path } of plan.changes) {
-    const inProject = relative(request.project, followed(path));
-    if (!request.user && (inProject.split(sep)[0] === ".." || isAbsolute(inProject))) {
+    if (!request.user && pathInside(request.project, realPathSoFar(path)) === undefined) {
       throw new WhereforeError(
         "refused",
         `${path} is a link that leaves the project`,
@@ -43,13 +43,6 @@ export function isRegistered(host: Host, { configFile }: Target): boolean {
   } catch {
     return false;
   }
-}
-
-/** Where a write to `path` would land, through any links. */
-export function followed(path: string): string {
-  return existsSync(path) || dirname(path) === path
-    ? realpathSync.native(path)
-    : join(followed(dirname(path)), basename(path));
 }
 
 function targetOf(host: Host, request: SetupRequest): Target {

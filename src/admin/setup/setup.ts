@@ -7,8 +7,9 @@ import { WhereforeError } from "../../evidence/errors.js";
 import { withLf } from "../../text/decode.js";
 import { visible } from "../../text/display.js";
 import { maskSecrets } from "../../text/redact.js";
+import { realPathSoFar } from "../../workspace/real-paths.js";
 import { HOSTS, type Places } from "./hosts.js";
-import { type Change, followed, isRegistered, planSetup, type SetupRequest } from "./plan.js";
+import { type Change, isRegistered, planSetup, type SetupRequest } from "./plan.js";
 
 export function setUp(host: string, request: SetupRequest, dryRun: boolean) {
   const { changes, notes } = planSetup(host, request);
@@ -49,7 +50,7 @@ export function listHosts(places: Places) {
 }
 
 function apply({ path, bytes }: Change, { project, home }: Places): void {
-  const real = followed(path);
+  const real = realPathSoFar(path);
   try {
     if (!bytes && real === path) {
       rmSync(path);
