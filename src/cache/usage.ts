@@ -1,5 +1,5 @@
 /** What the cache takes on disk, and keeping that under a limit by removing what was used least recently. */
-import { lstatSync, readdirSync, rmSync, utimesSync } from "node:fs";
+import { lstatSync, readdirSync, rmSync, type Stats, utimesSync } from "node:fs";
 import { join } from "node:path";
 import { writeAtomically } from "./atomic.js";
 
@@ -49,7 +49,7 @@ export function removeEntry(path: string): boolean {
 }
 
 function measure(path: string): { bytes: number; usedAtMs: number } {
-  const stats = lstatSync(path, { throwIfNoEntry: false });
+  const stats = statsOf(path);
   if (!stats?.isDirectory())
     return { bytes: stats?.size ?? 0, usedAtMs: Math.max(stats?.mtimeMs ?? 0, stats?.atimeMs ?? 0) };
   return namesIn(path)
@@ -60,10 +60,20 @@ function measure(path: string): { bytes: number; usedAtMs: number } {
     });
 }
 
-function namesIn(folder: string): string[] {
+/** None for a folder that is absent or cannot be read. */
+export function namesIn(folder: string): string[] {
   try {
     return readdirSync(folder);
   } catch {
     return [];
+  }
+}
+
+/** What cannot be looked at counts as empty: measuring the cache must not fail a call. */
+function statsOf(path: string): Stats | undefined {
+  try {
+    return lstatSync(path);
+  } catch {
+    return undefined;
   }
 }

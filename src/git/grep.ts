@@ -1,5 +1,5 @@
 /** Finds a word in the working tree. It needs no index of ours, and git applies no filter to a file that it greps. */
-import type { Repository } from "./repository.js";
+import { isOutsideWorkspace, type Repository } from "./repository.js";
 
 /** Tracked and untracked text files of the workspace that hold `word` as a whole word. */
 export async function filesWithWord(repository: Repository, word: string, signal: AbortSignal): Promise<string[]> {
@@ -12,7 +12,7 @@ export async function filesWithWord(repository: Repository, word: string, signal
 async function grep(repository: Repository, pattern: readonly string[], signal: AbortSignal): Promise<string[]> {
   const folder = repository.toGitPath(".");
   const flags = ["--no-color", "--no-textconv", "--no-recurse-submodules", "--untracked", "--full-name", "-zl"];
-  const args = ["grep", ...flags, ...pattern, "--", folder.startsWith("..") ? "." : folder];
+  const args = ["grep", ...flags, ...pattern, "--", isOutsideWorkspace(folder) ? "." : folder];
   const listed = await repository.git.text(args, { signal, expectedCodes: [1] });
   return listed
     .split("\0")

@@ -5,7 +5,7 @@
  */
 import { realpathSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { posix, relative, resolve, sep } from "node:path";
+import { isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { shown } from "../text/display.js";
@@ -39,11 +39,11 @@ export class Repository {
     const [topLevel = "", gitDir = "", commonDir = ""] = output
       .split("\n")
       .map((path) => realpathSync.native(resolve(dir, path)));
+    const folder = relative(topLevel, dir).replaceAll(sep, "/");
     // `core.worktree` lets a repository name any folder as its top level.
-    if (relative(topLevel, dir).split(sep)[0] === "..") {
+    if (isOutsideWorkspace(folder) || isAbsolute(folder)) {
       throw new CouldNotLook("noHistory", "this folder's git config points at another work tree; unset core.worktree");
     }
-    const folder = relative(topLevel, dir).replaceAll(sep, "/");
     if (folder !== "" && (await ignoredAmong(new Git(topLevel, env), [folder])).length > 0) {
       throw new CouldNotLook("noHistory", "the repository around this folder ignores it, so it has no history");
     }
@@ -63,13 +63,13 @@ export class Repository {
   /** `.` stands for the workspace's root, and for the top level. */
   toGitPath(path: string): string {
     if (!this.#workspaceInTop) return path;
-    if (this.#workspaceInTop.startsWith("..")) return posix.relative(`/${this.#topInWorkspace}`, `/${path}`) || ".";
+    if (isOutsideWorkspace(this.#workspaceInTop)) return posix.relative(`/${this.#topInWorkspace}`, `/${path}`) || ".";
     return posix.join(this.#workspaceInTop, path);
   }
 
   fromGitPath(gitPath: string): string {
     if (!this.#workspaceInTop) return gitPath;
-    if (this.#workspaceInTop.startsWith("..")) return posix.join(this.#topInWorkspace, gitPath);
+    if (isOutsideWorkspace(this.#workspaceInTop)) return posix.join(this.#topInWorkspace, gitPath);
     return posix.relative(`/${this.#workspaceInTop}`, `/${gitPath}`) || ".";
   }
 

@@ -155,3 +155,9 @@ describe.runIf(isPosix)("a git that is still working ends", () => {
     expect(stderr).toBe("");
   });
 });
+
+test("a workspace whose name starts with two dots is a subfolder like any other", async () => {
+  const repo = guardRepo("..app/retry.js");
+  const workspace = library({ ...repo, dir: join(repo.dir, "..app") });
+  expect((await workspace.traceLine({ file: "retry.js", line: 6 })).text).toContain(REASON);
+});

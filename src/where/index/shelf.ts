@@ -2,10 +2,11 @@
  * Segments in the cache folder. There is no manifest and no lock: each file says which versions of which files it
  * holds and is named by its checksum, so any process may add or remove one at any time.
  */
-import { readdirSync, readFileSync, rmSync, statSync } from "node:fs";
+import { readFileSync, rmSync, statSync } from "node:fs";
 import { endianness } from "node:os";
 import { join } from "node:path";
 import { writeAtomically } from "../../cache/atomic.js";
+import { namesIn } from "../../cache/usage.js";
 import type { Call } from "../../evidence/call.js";
 import { sha256 } from "../../evidence/hash.js";
 import { EXTRACTION_VERSION } from "../../evidence/version.js";
@@ -31,7 +32,7 @@ export class Shelf {
 
   /** Takes in what other processes have saved, and clears away what is damaged or left over. */
   async load(call: Call): Promise<void> {
-    for (const name of this.#names()) {
+    for (const name of namesIn(this.#dir)) {
       if (this.#entries.some((entry) => entry.name === name)) continue;
       if (!name.startsWith(VERSION) || !name.endsWith(".segment")) {
         this.#delete(name, STRAY_LIFE_MS);
@@ -60,14 +61,6 @@ export class Shelf {
   #insert(name: string, segment: Segment): void {
     this.#entries.push({ name, segment });
     this.#entries.sort((a, b) => b.segment.files.length - a.segment.files.length || (a.name < b.name ? -1 : 1));
-  }
-
-  #names(): string[] {
-    try {
-      return readdirSync(this.#dir);
-    } catch {
-      return [];
-    }
   }
 
   #delete(name: string, leastAgeMs = 0): void {
