@@ -104,7 +104,8 @@ async function findCommitted(workspace: Workspace, path: string, commit: Commit)
   return entry && { path, isFolder: entry.type !== "file" };
 }
 
-async function refuseIgnored(workspace: Workspace, path: string, call: Call): Promise<void> {
+/** For a normalised path that need not exist any more. */
+export async function refuseIgnored(workspace: Workspace, path: string, call: Call): Promise<void> {
   if (path === ".") return;
   const repository = await workspace.repositoryIfAny(path);
   const ignored = repository

@@ -102,6 +102,10 @@ test("a file that was committed once and is now ignored is not quoted from histo
   const workspace = library(repo);
   expect((await workspace.searchHistory({ query: "RELAY_PIN" })).text).not.toContain("4711");
   expect((await workspace.searchHistory({ query: "RELAY_HOST" })).text).toContain("+connect(RELAY_HOST);");
+  await expect(workspace.searchHistory({ query: "relay", path: ".env" })).rejects.toMatchObject({ kind: "refused" });
+  await expect(workspace.askWhy({ question: "why the relay", path: ".env" })).rejects.toMatchObject({
+    kind: "refused",
+  });
 });
 
 test.runIf(isPosix)("a folder of docs that became a link out of the workspace is not quoted", async () => {

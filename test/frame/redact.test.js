@@ -70,11 +70,15 @@ test("a key in a heading does not reach the receipt as the span's name", async (
   expect(storedReceipt(folder, result).kept[0].symbol).toBe("Deploy with [REDACTED:github-token]");
 });
 
-test("a key in a history query is not repeated word by word", async () => {
+test("a key in a history query or a question is not repeated word by word", async () => {
   const repo = makeRepo([{ message: "Add the deploy job", files: { "deploy.js": "deploy();\n" } }]);
-  const result = await library(repo).searchHistory({ query: `deploy sk-ant-${filler(30)}` });
-  expect(result.citations).toHaveLength(1);
-  expect(JSON.stringify([result, storedReceipt(repo, result)])).not.toContain(filler(12));
+  const query = `deploy sk-ant-${filler(30)}`;
+  const results = [
+    await library(repo).searchHistory({ query }),
+    await library(repo).askWhy({ question: `why ${query}` }),
+  ];
+  expect(results[0].citations).toHaveLength(1);
+  for (const result of results) expect(JSON.stringify([result, storedReceipt(repo, result)])).not.toContain(filler(12));
 });
 
 test("the caller's function runs after ours, and off means off", async () => {

@@ -1,6 +1,5 @@
 /** `search_history`: the commits that best match a query, each with the passage or the diff lines that match. */
 import type { Call } from "../../evidence/call.js";
-import { WhereforeError } from "../../evidence/errors.js";
 import { type Signal, scoreOf } from "../../evidence/signals.js";
 import type { Quote } from "../../evidence/source.js";
 import type { Commit } from "../../git/commit.js";
@@ -9,7 +8,7 @@ import type { Field } from "../../store/commit-terms.js";
 import { counted } from "../../text/display.js";
 import { withoutSecrets } from "../../text/redact.js";
 import { wordsOf } from "../../text/terms.js";
-import { normalisePath, resolvePath } from "../../workspace/paths.js";
+import { normalisePath, refuseIgnored, resolvePath } from "../../workspace/paths.js";
 import { resolveRef } from "../../workspace/ref.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { threadHits } from "../threads/search.js";
@@ -84,11 +83,10 @@ async function openScope(workspace: Workspace, { path: given, ref }: HistoryRequ
   const path = given === undefined ? undefined : normalisePath(workspace, given);
   const commit = await resolveRef(workspace, ref, path);
   const history = await openHistory(workspace, { ref: commit?.id, path, needsDiffs: true }, call);
-  if (given === undefined) return history;
-  await resolvePath(workspace, given, call, commit).catch((error: unknown) => {
-    const wasDeleted = error instanceof WhereforeError && error.kind === "notFound" && history.path?.ids.length;
-    if (!wasDeleted) throw error;
-  });
+  if (path)
+    await (history.path?.ids.length
+      ? refuseIgnored(workspace, path, call)
+      : resolvePath(workspace, path, call, commit));
   return history;
 }
 

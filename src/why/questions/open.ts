@@ -4,7 +4,8 @@ import type { AskWhyArguments } from "../../evidence/arguments.js";
 import type { Call } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
 import { shown } from "../../text/display.js";
-import { normalisePath, resolvePath } from "../../workspace/paths.js";
+import { withoutSecrets } from "../../text/redact.js";
+import { normalisePath, refuseIgnored, resolvePath } from "../../workspace/paths.js";
 import { resolveRef } from "../../workspace/ref.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { openHistory } from "../history/history.js";
@@ -23,7 +24,8 @@ export async function openInquiry(
   request: QuestionRequest,
   call: Call,
 ): Promise<{ inquiry: Inquiry; ranking?: Ranking }> {
-  const question = readQuestion(request.question, basename(workspace.root));
+  // Its words are repeated in the reply, and sent to a team store and to the forge's search.
+  const question = readQuestion(withoutSecrets(workspace.redactOutgoing, request.question), basename(workspace.root));
   if (question.words.length === 0) {
     const message = `The question ${shown(request.question)} has no subject`;
     throw new WhereforeError("badArgument", message, "name the code, behaviour or change that you mean");
@@ -33,7 +35,10 @@ export async function openInquiry(
   const commit = await resolveRef(workspace, request.ref, path);
   const history = await call.attempt(() => openHistory(workspace, { ref: commit?.id, path }, call));
   // A path that was deleted long ago is a fair subject. One that never existed is a mistake.
-  if (path && !history?.path?.ids.length) await resolvePath(workspace, path, call, commit);
+  if (path)
+    await (history?.path?.ids.length
+      ? refuseIgnored(workspace, path, call)
+      : resolvePath(workspace, path, call, commit));
   const [ranking, shelf] = await Promise.all([
     history && call.attempt(() => searchCommits(history, question, call)),
     openShelf(workspace, { path, commit }, call),
