@@ -1,8 +1,9 @@
 /** Finds an embedding model's files: in the user's folder, in the cache, or by a download from Hugging Face. */
 import { randomUUID } from "node:crypto";
-import { createWriteStream, existsSync, mkdirSync, renameSync, rmSync, statSync } from "node:fs";
+import { createWriteStream, existsSync, mkdirSync, renameSync, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import { pipeline } from "node:stream/promises";
+import { removeEntry } from "../cache/usage.js";
 import { type Call, CouldNotLook } from "../evidence/call.js";
 import { codeOf, WhereforeError } from "../evidence/errors.js";
 import { shown } from "../text/display.js";
@@ -33,14 +34,15 @@ const LONGEST_SILENCE_MS = 30_000;
 
 /** Throws `CouldNotLook` if the model is not here and cannot be fetched. */
 export async function modelFolder(name: string, workspace: Workspace, call: Call): Promise<ModelFolder> {
-  if (isFolder(name)) return ownFolder(name);
+  // The default is never a folder: one of that name in the current folder would be the repository's choice.
+  if (workspace.settings.embedder !== undefined && isFolder(name)) return ownFolder(name);
   if (!HUB_NAME.test(name)) {
     const message = `The embedder ${shown(name)} is neither a folder nor a model's name`;
     throw new WhereforeError("badSetting", message, "give a folder, or OWNER/NAME as on Hugging Face");
   }
   const dir = join(workspace.settings.cacheRoot, "models", name.replace("/", "+"));
   const { format, weights } = layoutIn(dir) ?? (await download(name, dir, workspace, call));
-  return { name, dir, format, weights, discard: () => remove(dir) };
+  return { name, dir, format, weights, discard: () => removeEntry(dir) };
 }
 
 function ownFolder(name: string): ModelFolder {
@@ -116,22 +118,13 @@ async function saveFile(
     clearTimeout(silence);
     closing.removeEventListener("abort", stop);
     stop();
-    remove(temporary);
+    removeEntry(temporary);
   }
 }
 
 function isFolder(path: string): boolean {
   try {
     return statSync(path).isDirectory();
-  } catch {
-    return false;
-  }
-}
-
-function remove(path: string): boolean {
-  try {
-    rmSync(path, { recursive: true, force: true });
-    return true;
   } catch {
     return false;
   }

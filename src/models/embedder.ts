@@ -2,7 +2,7 @@
  * Turns texts into vectors with a local model, for `--semantic`. It knows nothing of what is being ranked.
  * A static model needs only a tokenizer; an ONNX model needs a runtime that a plain install does not bring.
  */
-import { type Call, CouldNotLook } from "../evidence/call.js";
+import { type Call, CouldNotLook, unlessAborted } from "../evidence/call.js";
 import { messageOf } from "../evidence/errors.js";
 import { abridged } from "../text/display.js";
 import { oncePer, type Workspace } from "../workspace/workspace.js";
@@ -32,6 +32,7 @@ export async function embedderOf(workspace: Workspace, call: Call): Promise<Embe
     throw error;
   });
   const { loading } = state;
+  // A download outlives the call that began it, so that a server has the model for a later call.
   return call.attempt(() => unlessAborted(loading, call.signal));
 }
 
@@ -55,14 +56,4 @@ function unreadable(folder: ModelFolder, error: unknown): CouldNotLook {
   const remedy = folder.discard() ? "ask again to fetch it anew" : "give --embedder a Model2Vec or ONNX model";
   const cause = abridged(messageOf(error), 80);
   return new CouldNotLook("unavailable", `the embedding model ${folder.name} cannot be read (${cause}); ${remedy}`);
-}
-
-/** A download outlives the call that began it, so that a server has the model for a later call. */
-function unlessAborted<T>(work: Promise<T>, signal: AbortSignal): Promise<T> {
-  return new Promise((resolve, reject) => {
-    const stop = () => reject(signal.reason);
-    if (signal.aborted) stop();
-    signal.addEventListener("abort", stop);
-    work.then(resolve, reject).finally(() => signal.removeEventListener("abort", stop));
-  });
 }

@@ -3,8 +3,9 @@ import { createServer } from "node:http";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Call } from "../../src/evidence/call.js";
-import { embedderOf, similarity } from "../../src/models/embedder.js";
+import { DEFAULT_MODEL, embedderOf, similarity } from "../../src/models/embedder.js";
 import { cachedVectors } from "../../src/models/embedder-cache.js";
+import { cli } from "../support/doors.js";
 import { workspaceOf } from "../support/internals.js";
 import { realModel } from "../support/model.js";
 import { makeFolder } from "../support/repo.js";
@@ -129,6 +130,13 @@ test("a damaged download is fetched anew, and a damaged folder of the user's is 
   const { dir } = makeFolder({ ...tinyModel(), "model.safetensors": cutShort });
   expect((await loadFolder(dir)).gaps[0].detail).toContain("cannot be read");
   expect(readdirSync(dir)).toHaveLength(2);
+});
+
+test("a repository cannot supply the default model through a folder of its name", async () => {
+  const planted = Object.entries(tinyModel()).map(([name, content]) => [`${DEFAULT_MODEL}/${name}`, content]);
+  const folder = makeFolder({ ...Object.fromEntries(planted), "wait.js": "delay();\n" });
+  const { stdout } = await cli(folder, ["search", "delay", "--semantic"]);
+  expect(stdout).toContain("is not here (offline)");
 });
 
 test("an embedder that is no model is bad input", async () => {
