@@ -147,6 +147,14 @@ describe("declining", () => {
     expect(report.text).toContain("the premise looks false: reconnectDelay is still in the code, at src/net.js:1");
   });
 
+  test("a false premise points at the definition, also of a name with underscores", async () => {
+    const files = { "app.py": "print(max_delay())\n", "wait.py": "def max_delay():\n    return 5\n" };
+    const { text } = await library(makeRepo([{ message: "Start", files }])).askWhy({
+      question: "why was max_delay removed",
+    });
+    expect(text).toContain("max_delay is still in the code, at wait.py:1");
+  });
+
   test("a subject that nothing mentions is not recoverable, and is named", async () => {
     const report = await ask(makeRepo([START, JITTER]), "Why did we choose Cassandra?");
     expect(report.status).toBe("not_recoverable");

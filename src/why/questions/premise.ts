@@ -1,6 +1,7 @@
 /** Checks what a question takes for granted. A search always returns something, also for a removal that never was. */
 import { commentsOf } from "../../syntax/comments.js";
 import { Lines } from "../../text/lines.js";
+import { definedTerm } from "../../where/index/fields.js";
 import { roleOfPath } from "../../where/roles.js";
 import type { RankedTerm } from "../history/rank.js";
 import type { Inquiry } from "./inquiry.js";
@@ -50,7 +51,7 @@ async function survivorOf({ shelf }: Inquiry, name: string): Promise<Survivor | 
   const word = name.match(/[\w$]+(?:-\w+)*/g)?.at(-1);
   if (!word) return undefined;
   const { index } = shelf;
-  const defining = new Set(Array.from(index.postings("defines", word.toLowerCase()).files, (at) => index.files[at]));
+  const defining = new Set(Array.from(index.postings("defines", definedTerm(word)).files, (at) => index.files[at]));
   const paths = index
     .filesMentioning(name)
     .filter(({ path }) => shelf.holds(path) && roleOfPath(path) === "source" && !isDoc(path))
