@@ -1,5 +1,5 @@
 /** A verdict as the five-row block. The budget drops quotes, least useful first, and never changes the status. */
-import { shortId } from "../evidence/hash.js";
+import { datedId, shortId } from "../evidence/hash.js";
 import type { Gap, Report, Result, Step } from "../evidence/results.js";
 import { abridged, counted, inline } from "../text/display.js";
 import { redactedDeeply } from "../text/redact.js";
@@ -139,9 +139,7 @@ function lineageLines({ origin, lineage, leads }: Verdict, shown: readonly Passa
     origin && !isOriginShown
       ? `origin: ${shortId(origin.commit)}, ${origin.date.slice(0, 10)}, at ${origin.path}:${origin.line}`
       : "",
-    modified.length > 0
-      ? `changed by: ${listed(modified, (step) => `${shortId(step.commit)} (${step.date.slice(0, 10)})`)}`
-      : "",
+    modified.length > 0 ? `changed by: ${listed(modified, ({ commit, date }) => datedId({ id: commit, date }))}` : "",
     passed.length > 0 ? `passed over: ${listed(passed, passing)}` : "",
     leads.length > 0 ? `leads, not read: ${leads.slice(0, 6).join(", ")}` : "",
   ];

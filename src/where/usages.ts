@@ -6,11 +6,10 @@ import type { Call } from "../evidence/call.js";
 import { compareText, type Signal, scoreOf } from "../evidence/signals.js";
 import type { Definition, LineRange, Outline } from "../syntax/types.js";
 import type { Lines } from "../text/lines.js";
-import type { Workspace } from "../workspace/workspace.js";
 import type { IndexedFile } from "./index/code-index.js";
 import { definedTerm } from "./index/fields.js";
 import { type OpenFile, openFile } from "./open-file.js";
-import { openSearch, type Search } from "./request.js";
+import type { Search } from "./request.js";
 import { type Role, roleOf } from "./roles.js";
 import { isNamed, symbolOf } from "./symbols.js";
 import { NAME_WEIGHTS, ROLE_DISCOUNTS, signalsOf } from "./weights.js";
@@ -25,15 +24,6 @@ export type Found<P> = { places: P[]; unreadFiles: number };
 const MOST_OPENED = 2000;
 
 /** The lines that use a name, outside comments, prose and its own definitions, from up to `fileCount` files; source first. */
-export async function findUsages(
-  workspace: Workspace,
-  name: string,
-  call: Call,
-  fileCount = 20,
-): Promise<Found<Usage>> {
-  return usagesOf(await openSearch(workspace, { query: name }, call), { name }, fileCount, call);
-}
-
 export function usagesOf(search: Search, name: Name, fileCount: number, call: Call): Promise<Found<Usage>> {
   const qualified = new Set(name.qualifier ? search.index.filesMentioning(name.qualifier) : []);
   const files = mentioning(search, name, (file) => Number(qualified.has(file)));

@@ -1,6 +1,6 @@
 /** Whether a recorded reason still describes the code: has the logic changed, is it used, was it reverted or removed? */
 import type { Call } from "../evidence/call.js";
-import { sha256, shortId } from "../evidence/hash.js";
+import { datedId, sha256, shortId } from "../evidence/hash.js";
 import type { StillLive } from "../evidence/results.js";
 import type { Commit } from "../git/commit.js";
 import { isOutsideWorkspace } from "../git/repository.js";
@@ -33,7 +33,7 @@ async function assess(lineage: Lineage, reasonCommit: string | undefined, call: 
       ? await fateOf(await Archive.open(repository, call), traced, lineage.tip.id, head)
       : { survivor: traced };
   if (fate.removedBy) {
-    const by = named(fate.removedBy);
+    const by = datedId(fate.removedBy);
     return steps.some((step) => reverts(fate.removedBy, step))
       ? { state: "reverted", detail: `reverted by ${by}` }
       : { state: "removed", detail: `removed by ${by}` };
@@ -65,7 +65,7 @@ function logicSince(lineage: Lineage, basis: TracedStep | null, traced: Piece, n
   const undoes = (target: TracedStep): TracedStep | undefined =>
     later.find((step) => reverts(step.commit, target) && !undoes(step));
   const revert = undoes(basis);
-  if (revert) return { state: "reverted", detail: `${since} was reverted by ${named(revert.commit)}` };
+  if (revert) return { state: "reverted", detail: `${since} was reverted by ${datedId(revert.commit)}` };
   if (lineage.uncommitted) return changed("it has an uncommitted edit");
   if (now !== traced && differInLogic(traced, now))
     return changed(`logic changed between ${shortId(lineage.tip.id)} and HEAD`);
@@ -75,7 +75,7 @@ function logicSince(lineage: Lineage, basis: TracedStep | null, traced: Piece, n
     return { state: "live", detail: `logic unchanged since ${since}` };
   const part = later.some((step) => step.changedHead) ? "logic" : "its body";
   return changed(
-    `${part} changed in ${counted(later.length, "commit")} since ${since}, last in ${named(latest.commit)}`,
+    `${part} changed in ${counted(later.length, "commit")} since ${since}, last in ${datedId(latest.commit)}`,
   );
 }
 
@@ -88,8 +88,4 @@ function reverts(commit: Commit | undefined, { commit: target }: TracedStep): bo
 function pieceOf({ place, unit }: Lineage): Piece {
   const version = new Version(sha256(place.fileText), place.path, place.fileText);
   return (unit !== "file" && pieceAt(version, place.startLine, place.endLine)) || wholeFile(version);
-}
-
-function named({ id, date }: Commit): string {
-  return `${shortId(id)} (${date.slice(0, 10)})`;
 }

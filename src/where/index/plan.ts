@@ -1,4 +1,5 @@
 /** Decides which segment answers for each file, and what to index next. It reads and writes nothing. */
+import { firstWhere } from "../../text/sorted.js";
 import { LARGEST_SEARCHED_BYTES } from "../../workspace/disk.js";
 import type { ScannedFile } from "../../workspace/scan.js";
 import type { Segment } from "./segment.js";
@@ -20,7 +21,7 @@ export function holdingsOf(files: readonly ScannedFile[], segments: readonly Seg
     // Both lists are in path order, so a file is most often just after the one before.
     let next = 0;
     segment.files.forEach(({ path, stamp }, position) => {
-      const at = files[next]?.path === path ? next : firstFrom(files, path);
+      const at = files[next]?.path === path ? next : firstWhere(files, (file) => file.path >= path);
       if (files[at]?.stamp === stamp && files[at].path === path) holdings[at] ??= { segment, position };
       next = at + 1;
     });
@@ -73,14 +74,4 @@ export function totalCostOf(files: readonly ScannedFile[]): number {
 
 function costOf({ size }: ScannedFile): number {
   return FILE_OVERHEAD_BYTES + (size > LARGEST_SEARCHED_BYTES ? 0 : size);
-}
-
-function firstFrom(files: readonly ScannedFile[], path: string): number {
-  let low = 0;
-  for (let high = files.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (files[middle]!.path < path) low = middle + 1;
-    else high = middle;
-  }
-  return low;
 }

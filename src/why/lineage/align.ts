@@ -3,6 +3,7 @@
  * method): a plain diff would pair the braces and `return`s of unrelated functions, and is slow on a rewritten file.
  */
 import { diffArrays } from "diff";
+import { firstWhere } from "../../text/sorted.js";
 
 /** For each item of `a`, the index of its partner in `b`, or -1. */
 export function align(a: readonly string[], b: readonly string[]): Int32Array {
@@ -69,13 +70,8 @@ function longestInOrder(pairs: readonly Pair[]): Pair[] {
   type Link = { pair: Pair; previous: Link | undefined };
   const tails: Link[] = [];
   for (const pair of pairs) {
-    let low = 0;
-    for (let high = tails.length; low < high; ) {
-      const middle = (low + high) >> 1;
-      if (tails[middle]!.pair[1] < pair[1]) low = middle + 1;
-      else high = middle;
-    }
-    tails[low] = { pair, previous: tails[low - 1] };
+    const at = firstWhere(tails, (tail) => tail.pair[1] >= pair[1]);
+    tails[at] = { pair, previous: tails[at - 1] };
   }
   const run: Pair[] = [];
   for (let link = tails.at(-1); link; link = link.previous) run.push(link.pair);

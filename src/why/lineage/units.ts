@@ -1,4 +1,5 @@
 /** Finds the statements, blocks and definitions in a file's tokens, by brackets and indentation alone. */
+import { firstWhere } from "../../text/sorted.js";
 import { type Dialect, type Token, tokenize } from "./tokens.js";
 
 /** Token indexes; `end` is exclusive. */
@@ -202,14 +203,4 @@ export function scopeOf(unit: Unit): Unit | undefined {
   let scope = unit.parent;
   while (scope && scope.name === undefined) scope = scope.parent;
   return scope;
-}
-
-function firstWhere<T>(sorted: readonly T[], holds: (item: T) => boolean): number {
-  let low = 0;
-  for (let high = sorted.length; low < high; ) {
-    const middle = (low + high) >> 1;
-    if (holds(sorted[middle]!)) high = middle;
-    else low = middle + 1;
-  }
-  return low;
 }

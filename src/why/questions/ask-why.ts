@@ -19,7 +19,7 @@ import { openInquiry, type QuestionRequest } from "./open.js";
 import { checkPremise, type Premise } from "./premise.js";
 import { referencesOfStrongest, weigh } from "./weigh.js";
 
-/** What the routes by words brought back. More leads may be added before `answerFrom`. */
+/** What the routes by words brought back. Threads and an investigation add to `leads`. */
 export type Search = { inquiry: Inquiry; leads: Lead[]; premise: Premise; searched: string[] };
 
 /** `search` is absent where the question named its own line. */
@@ -39,7 +39,7 @@ export async function askWhy(workspace: Workspace, request: QuestionRequest, cal
   return { ...(traced ?? verdict), search };
 }
 
-export async function answerFrom({ inquiry, leads, premise, searched }: Search, call: Call): Promise<Verdict> {
+async function answerFrom({ inquiry, leads, premise, searched }: Search, call: Call): Promise<Verdict> {
   const { candidates, ...decision } = decide(weigh(inquiry, leads), inquiry.question.claim, premise);
   const [reason] = decision.reasons;
   const nearest = reason ?? candidates[0] ?? decision.evidence[0];

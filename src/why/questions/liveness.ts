@@ -1,6 +1,6 @@
 /** STILL LIVE? for an answer that was found by its words and has no traced line. */
 import type { Call } from "../../evidence/call.js";
-import { shortId } from "../../evidence/hash.js";
+import { datedId } from "../../evidence/hash.js";
 import type { StillLive } from "../../evidence/results.js";
 import type { Commit } from "../../git/commit.js";
 import { commitPatches } from "../../git/patches.js";
@@ -23,7 +23,7 @@ export async function livenessOf(
   call: Call,
 ): Promise<StillLive> {
   const { survivor, gone } = premise;
-  if (best?.revertedBy) return { state: "reverted", detail: `reverted by ${named(best.revertedBy)}` };
+  if (best?.revertedBy) return { state: "reverted", detail: `reverted by ${datedId(best.revertedBy)}` };
   if (gone && best) return { state: "removed", detail: `${gone} is not in the code` };
   const commit = best?.commit;
   const standing = commit && (await call.attempt(() => standingOf(inquiry, commit, call)));
@@ -52,15 +52,11 @@ async function standingOf({ history, shelf }: Inquiry, commit: Commit, call: Cal
     }
   }
   const { "+": added, "-": removed } = counts;
-  const by = named(commit);
+  const by = datedId(commit);
   if (removed.all > 3 * added.all && removed.kept < (1 - STANDING_SHARE) * removed.all) {
     return { state: "removed", detail: `what ${by} took out of its files is still gone` };
   }
   if (added.all === 0) return undefined;
   const detail = `${added.kept} of ${counted(added.all, "line")} written by ${by} still in place`;
   return { state: added.kept >= STANDING_SHARE * added.all ? "live" : "changed", detail };
-}
-
-function named({ id, date }: Commit): string {
-  return `${shortId(id)} (${date.slice(0, 10)})`;
 }
