@@ -165,3 +165,13 @@ test("a workspace whose name starts with two dots is a subfolder like any other"
   const workspace = library({ ...repo, dir: join(repo.dir, "..app") });
   expect((await workspace.traceLine({ file: "retry.js", line: 6 })).text).toContain(REASON);
 });
+
+// Each of these once took time in the square of its size, which at these sizes is far beyond a test's limit.
+test("a question, a message and a file that repeat one thing without end are answered", async () => {
+  const repo = makeRepo([{ message: "Add rows", files: { "rows.json": '{ "retry": 1 }\n'.repeat(60_000) } }]);
+  repo.write({ "message.txt": `Retry\n\n${"So it waits. ".repeat(20_000)}` });
+  repo.git("commit", "--allow-empty", "--file", "message.txt");
+  const workspace = library(repo);
+  expect((await workspace.traceLine({ file: "rows.json", line: 9 })).origin).toMatchObject({ commit: repo.commits[0] });
+  expect((await workspace.askWhy({ question: `why retry ${"$".repeat(60_000)}` })).status).toBe("partial");
+});

@@ -139,6 +139,7 @@ export class Structure {
     const { tokens } = this;
     let body: number | undefined;
     let byIndentation = !this.#hasBraces;
+    let mayOpenBelow = this.#hasBraces;
     for (let at = start; ; ) {
       const token = tokens[at]!;
       if (token.mate >= 0 && token.mate < start) return { end: at, body };
@@ -152,7 +153,11 @@ export class Structure {
       if (!next || (last === "}" && !byIndentation && CONTINUATIONS.has(next.text))) return { end: at, body };
       if (next.indent < 0) continue;
       if (!byIndentation && (last === ";" || (last === "}" && next.type === "word"))) return { end: at, body };
-      if (this.#hasBraces && next.text === "{" && body === undefined && last !== ",") continue;
+      if (mayOpenBelow && next.text === "{" && body === undefined && last !== ",") {
+        // Only once: in a file with one object a line, each line would run on to the last.
+        mayOpenBelow = false;
+        continue;
+      }
       if (next.indent <= indent) {
         const closes = body !== undefined && next.indent === indent && BLOCK_ENDS.has(next.text);
         return { end: closes ? at + 1 : at, body };

@@ -48,12 +48,21 @@ export function accountsOf(source: Source, within?: Extent): Account[] {
         headline: [heading, opening].filter(Boolean).join("\n"),
         hasBody: isMessage && group.some(({ kind }) => kind === "prose"),
         isEntry,
-        neighbours: textOf([...(beside as Paragraph[]), ...(extent.end - extent.start < lengthOf(group) ? group : [])]),
+        neighbours: textOf(
+          [...(beside as Paragraph[]), ...(extent.end - extent.start < lengthOf(group) ? group : [])].filter(isShort),
+        ),
       });
     }
     previous = group;
   });
   return accounts;
+}
+
+/** A longer paragraph is a log or a table. It is no context, and would be read again for each of its own sentences. */
+const LONGEST_NEIGHBOUR_CHARS = 8000;
+
+function isShort({ start, end }: Paragraph): boolean {
+  return end - start <= LONGEST_NEIGHBOUR_CHARS;
 }
 
 export function textOfAccount({ sentences }: Account): string {

@@ -30,7 +30,7 @@ const YEAR = /\b(?:in|since|the|of|around|from) ((?:19|20)\d\d)\b/;
 const ASIDE =
   /\b(?:rather than|instead of|and not|even though|although|whereas|unless|(?:even )?(?:when|if)|as soon as)\b/i;
 const NAME =
-  /`([^`\n]{1,80})`|(?<![\w-])(--[a-z][\w-]+|[@%]\w+|[\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]+)+|[\w$]+(?=\(|<>)|[\w$]*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|\w_\w)[\w$]*)/g;
+  /`([^`\n]{1,80})`|(?<![\w$-])(--[a-z][\w-]+|[@%]\w+|[\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]+)+|[\w$]+(?=\(|<>)|[\w$]*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|\w_\w)[\w$]*)/g;
 
 /** `project` is the name of the project, which a question mentions and its own commits do not. */
 export function readQuestion(text: string, project = ""): Question {
