@@ -31,10 +31,7 @@ export class Repository {
     const args = ["rev-parse", "--show-toplevel", "--git-dir", "--git-common-dir"];
     const output = await new Git(dir, env).text(args).catch((error: unknown) => {
       if (!(error instanceof GitFailure)) throw error;
-      const detail = error.stderr.includes("dubious ownership")
-        ? "git does not trust this folder's owner; add it to git's safe.directory"
-        : "this folder is not in a git repository, so it has no history";
-      throw new CouldNotLook("noHistory", detail);
+      throw new CouldNotLook("noHistory", whyUnopened(error));
     });
     const [topLevel = "", gitDir = "", commonDir = ""] = output
       .split("\n")
@@ -110,4 +107,12 @@ export class Repository {
 /** Files beside a subfolder workspace may be compared to follow a move, but are never quoted or shown. */
 export function isOutsideWorkspace(path: string): boolean {
   return path === ".." || path.startsWith("../");
+}
+
+function whyUnopened({ stderr }: GitFailure): string {
+  if (stderr.includes("dubious ownership"))
+    return "git does not trust this folder's owner; add it to git's safe.directory";
+  if (/not a git repository|must be run in a work tree/.test(stderr))
+    return "this folder is not in a git repository, so it has no history";
+  return "git cannot open this repository; `git status` says why";
 }

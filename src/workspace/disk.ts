@@ -1,6 +1,7 @@
 /** Reads a file of the working tree. Synchronous, since that is several times faster for many small files. */
 import { closeSync, constants, fstatSync, openSync, readFileSync, readSync, realpathSync } from "node:fs";
 import { dirname, join } from "node:path";
+import type { Call } from "../evidence/call.js";
 import { codeOf } from "../evidence/errors.js";
 import { Source } from "../evidence/source.js";
 import { type Decoded, decodeFile, encodingOf, isNotebook, SNIFF_BYTES } from "../text/decode.js";
@@ -31,11 +32,16 @@ function startsAsText(file: number): boolean {
   return encodingOf(head.subarray(0, readSync(file, head))) !== undefined;
 }
 
-/** A working file, to quote a comment or a doc from. `path` may come from a commit. */
-export function workingSource(root: string, path: string, kind: "comment" | "doc"): Source | undefined {
+/**
+ * A working file, to quote a comment or a doc from. `path` may come from a commit.
+ * With `call`, one that is there and could not be read is a gap.
+ */
+export function workingSource(root: string, path: string, kind: "comment" | "doc", call?: Call): Source | undefined {
   if (isBehindLink(root, path)) return undefined;
   const file = readDiskText(root, path);
-  return "unread" in file ? undefined : new Source({ kind, path }, file.text);
+  if (!("unread" in file)) return new Source({ kind, path }, file.text);
+  if (file.unread === "tooLarge" || file.unread === "unreadable") call?.addGap("skippedFile", whyUnread(path, file));
+  return undefined;
 }
 
 /** A folder that git knows may since have become a link that leads out. Git takes the files in it for deleted. */

@@ -175,3 +175,15 @@ test("a question, a message and a file that repeat one thing without end are ans
   expect((await workspace.traceLine({ file: "rows.json", line: 9 })).origin).toMatchObject({ commit: repo.commits[0] });
   expect((await workspace.askWhy({ question: `why retry ${"$".repeat(60_000)}` })).status).toBe("partial");
 });
+
+test("a changelog too large to read, and a repository that git cannot open, are named as such", async () => {
+  const files = { "a.js": "const maxDelay = 5;\n", "CHANGELOG.md": "- An entry.\n".repeat(200_000) };
+  const repo = makeRepo([
+    { message: "Add", files: { "a.js": files["a.js"] } },
+    { message: "Log", files },
+  ]);
+  const trace = () => library(repo).traceLine({ file: "a.js", line: 1 });
+  expect((await trace()).text).toContain("NOT RECOVERABLE so far: CHANGELOG.md is over 2 MiB");
+  repo.write({ ".git/config": "[core\n" });
+  expect((await trace()).text).toContain("NOT RECOVERABLE so far: git cannot open this repository");
+});

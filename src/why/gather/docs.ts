@@ -73,7 +73,7 @@ export async function docsAtTip(
     await call.breathe();
     const source = place.commit
       ? await committedSource(repository, tip, path, "doc")
-      : workingSource(workspace.root, path, "doc");
+      : workingSource(workspace.root, path, "doc", isRecord(path) ? call : undefined);
     if (!source || path === place.path) continue;
     for (const { pattern, ...cue } of cuesFor(path)) {
       const entries = new Map<number, Extent>();
