@@ -1,7 +1,7 @@
 /** Turns what the walk found into an outline in lines: comments join their definitions, and clauses their function. */
-import type { Lines } from "../text/lines.js";
+import type { Extent, Lines } from "../text/lines.js";
 import { breaksAt, indentOf } from "./breaks.js";
-import { commentRuns, type Extent, scanComments, standsAlone } from "./comments.js";
+import { commentRuns, scanComments, standsAlone } from "./comments.js";
 import type { Language } from "./languages.js";
 import { Margins } from "./margins.js";
 import type { Definition, LineRange, Outline } from "./types.js";

@@ -1,10 +1,8 @@
 /** Finds comments without a grammar, in one pass, so that history code can afford it on every old version of a file. */
-import { Lines } from "../text/lines.js";
+import { type Extent, Lines } from "../text/lines.js";
 import { COMMENT_SYNTAX } from "./comment-syntax.js";
 import { type Language, languageOf } from "./languages.js";
 import type { Comment } from "./types.js";
-
-export type Extent = { start: number; end: number };
 
 /** Runs of adjacent comment lines, and docstrings, in order. A file in an unknown language has none. */
 export function commentsOf(path: string, text: string): Comment[] {

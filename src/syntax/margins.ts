@@ -1,7 +1,7 @@
 /** The comments and decorators that stand on lines of their own, and so belong to the code below them. */
-import type { Lines } from "../text/lines.js";
+import type { Extent, Lines } from "../text/lines.js";
 import { indentOf, isBlankLine } from "./breaks.js";
-import { type Extent, standsAlone } from "./comments.js";
+import { standsAlone } from "./comments.js";
 import type { Comment, LineRange } from "./types.js";
 
 export class Margins {

@@ -3,8 +3,7 @@
  * makes a node object only where a rule might hold, which keeps it to a fraction of the cost of parsing.
  */
 import type { Node, Tree, TreeCursor } from "web-tree-sitter";
-import type { Lines } from "../text/lines.js";
-import type { Extent } from "./comments.js";
+import type { Extent, Lines } from "../text/lines.js";
 import { follow, holds, type Naming, namingOf } from "./match.js";
 import type { LanguageRules, Rule } from "./rules/rule.js";
 

@@ -37,3 +37,6 @@ export class Lines {
     return low;
   }
 }
+
+/** Offsets in a text; `end` is exclusive. */
+export type Extent = { start: number; end: number };

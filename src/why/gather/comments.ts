@@ -4,13 +4,12 @@ import type { Source } from "../../evidence/source.js";
 import { committedSource } from "../../git/tree.js";
 import { commentsOf, standsAlone } from "../../syntax/comments.js";
 import type { Comment } from "../../syntax/types.js";
-import { Lines } from "../../text/lines.js";
+import { type Extent, Lines } from "../../text/lines.js";
 import { partsOf, wordsOf } from "../../text/terms.js";
 import { workingSource } from "../../workspace/disk.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Lineage, Place } from "../lineage/types.js";
 import type { Witness } from "../rationale/judge.js";
-import type { Extent } from "../rationale/passages.js";
 import type { Edit } from "./messages.js";
 import { indentOf, openersAbove, topicAt } from "./surroundings.js";
 

@@ -6,14 +6,13 @@ import { type Signal, scoreOf } from "../../evidence/signals.js";
 import type { Source } from "../../evidence/source.js";
 import type { FilePatch } from "../../git/patches.js";
 import { committedSource, entryAt, readTree } from "../../git/tree.js";
-import { Lines } from "../../text/lines.js";
+import { type Extent, Lines } from "../../text/lines.js";
 import { partsOf, wordsOf } from "../../text/terms.js";
 import { workingSource } from "../../workspace/disk.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Lineage } from "../lineage/types.js";
 import type { Witness } from "../rationale/judge.js";
 import { leadsIn } from "../rationale/leads.js";
-import type { Extent } from "../rationale/passages.js";
 import type { Edit } from "./messages.js";
 
 /** Records of changes and decisions exist to explain. A manual describes, in the same words as a reason. */

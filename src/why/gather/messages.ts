@@ -1,6 +1,6 @@
 /** The commits that wrote the code, each with how closely its words can be tied to this code and no other. */
 import type { Call } from "../../evidence/call.js";
-import type { Signal } from "../../evidence/signals.js";
+import { rounded, type Signal } from "../../evidence/signals.js";
 import { type FilePatch, patchesOfCommits } from "../../git/patches.js";
 import { wordsOf } from "../../text/terms.js";
 import { roleOfPath } from "../../where/roles.js";
@@ -128,7 +128,7 @@ function focusSignal(otherLines: number): Signal {
   const doublings = Math.log2(Math.max(1, otherLines / FOCUS.freeLines));
   const points = Math.max(FOCUS.least, FOCUS.most - FOCUS.eachDoubling * doublings);
   if (otherLines === 0) return { name: "changedNothingElse", points: FOCUS.alone };
-  return { name: points > 0 ? "focusedCommit" : "sweepingCommit", points: Math.round(points * 100) / 100 };
+  return { name: points > 0 ? "focusedCommit" : "sweepingCommit", points: rounded(points) };
 }
 
 function wordsAdded(before: string, after: string): string[] {

@@ -3,10 +3,11 @@ import type { Quote, Source } from "../../evidence/source.js";
 import type { DiffLine, Hunk } from "../../git/diff.js";
 import type { FilePatch } from "../../git/patches.js";
 import { type Field, PART, PART_OF } from "../../store/commit-terms.js";
+import type { Extent } from "../../text/lines.js";
 import { wordsOf } from "../../text/terms.js";
 import { roleOfPath } from "../../where/roles.js";
 import { clipped } from "../rationale/excerpt.js";
-import { type Extent, paragraphsOf } from "../rationale/passages.js";
+import { paragraphsOf } from "../rationale/passages.js";
 import { enclosingName, LONGEST_LINE, searchedHunks } from "./commit-words.js";
 import { distinctTerms } from "./distinct-terms.js";
 

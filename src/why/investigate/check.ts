@@ -5,9 +5,9 @@
 import type { Gap } from "../../evidence/results.js";
 import type { Signal } from "../../evidence/signals.js";
 import type { Quote } from "../../evidence/source.js";
+import type { Extent } from "../../text/lines.js";
 import { conclude } from "../rationale/conclude.js";
 import { bestFirst, type Judged, judge, type Witness } from "../rationale/judge.js";
-import type { Extent } from "../rationale/passages.js";
 import { REASON_POINTS } from "../rationale/reason.js";
 import { ABOUT_POINTS, type Topic } from "../rationale/topic.js";
 import type { Passage, Verdict } from "../verdict.js";

@@ -3,8 +3,9 @@
  * it. The subject of a question is often in a title or a heading, and the reason a sentence or two below.
  */
 import type { Source } from "../../evidence/source.js";
+import type { Extent } from "../../text/lines.js";
 import { clipped, LONGEST_QUOTE_CHARS } from "../rationale/excerpt.js";
-import { type Extent, type Paragraph, paragraphsOf, type Sentence } from "../rationale/passages.js";
+import { type Paragraph, paragraphsOf, type Sentence } from "../rationale/passages.js";
 
 export type Account = Extent & {
   source: Source;

@@ -1,6 +1,6 @@
 /** From weighed leads to what the reply shows: reasons if one subject stands out, or else the best passages to read. */
 
-import { subjectTermsOf } from "../rationale/topic.js";
+import { withoutRepeats } from "../rationale/repeats.js";
 import type { Verdict } from "../verdict.js";
 import { type Claim, isUndoing } from "./claims.js";
 import { describeSurvivor, type Premise } from "./premise.js";
@@ -128,19 +128,6 @@ function givesReason({ lead, measures: { subject, reason } }: Weighed): boolean 
     reason.saysMore >= 0.5 &&
     (reason.statesReason > 0 || reason.saysMore === 1);
   return reason.statesReason >= WHOLE_REASON || reason.argues >= 0.5 || explainsTheChange;
-}
-
-/** A further reason must bring this share of words that the earlier ones lack. */
-const NEW_WORDS_SHARE = 0.5;
-
-function withoutRepeats(passages: readonly Weighed[]): Weighed[] {
-  const said = new Set<string>();
-  return passages.filter(({ quote }) => {
-    const terms = subjectTermsOf(quote.text);
-    if (terms.filter((term) => !said.has(term)).length < terms.length * NEW_WORDS_SHARE) return false;
-    for (const term of terms) said.add(term);
-    return true;
-  });
 }
 
 function confidenceIn(

@@ -2,7 +2,7 @@
  * Finds the sections of a doc that are worth cutting into accounts. Cutting costs ten times as much as matching
  * words, and nearly all of a long doc is about something else.
  */
-import type { Extent } from "../rationale/passages.js";
+import type { Extent } from "../../text/lines.js";
 
 /** From one heading to the next. `blocks` are its paragraphs and list entries, roughly. */
 export type Section = Extent & { heading: string; blocks: string[] };

@@ -3,7 +3,8 @@ import type { Gap } from "../../evidence/results.js";
 import type { Verdict } from "../verdict.js";
 import { bestFirst, isReason, isSpelledOut, type Judged, merit } from "./judge.js";
 import { REASON_POINTS } from "./reason.js";
-import { ABOUT_POINTS, subjectTermsOf } from "./topic.js";
+import { withoutRepeats } from "./repeats.js";
+import { ABOUT_POINTS } from "./topic.js";
 
 /** What the caller found out besides passages. */
 export type Findings = Pick<Verdict, "origin" | "lineage" | "leads" | "stillLive" | "searched"> & {
@@ -29,8 +30,6 @@ export function conclude(judged: readonly Judged[], { gaps, ...findings }: Findi
 const MOST_REASONS = 3;
 /** A passage this far behind another of the same source is one of its details. */
 const DETAIL_MARGIN = 0.25;
-/** A further reason must bring this share of words that the earlier ones lack. */
-const NEW_WORDS_SHARE = 0.5;
 
 /** The passages that state a reason for the code, best first. A second or third must add something. */
 export function chooseReasons(judged: readonly Judged[]): Judged[] {
@@ -39,10 +38,7 @@ export function chooseReasons(judged: readonly Judged[]): Judged[] {
     reasons.some(
       (other) => other.quote.source === passage.quote.source && merit(other) > merit(passage) + DETAIL_MARGIN,
     );
-  return withoutRepeats(
-    reasons.filter((passage) => !isDetail(passage)),
-    [],
-  ).slice(0, MOST_REASONS);
+  return withoutRepeats(reasons.filter((passage) => !isDetail(passage))).slice(0, MOST_REASONS);
 }
 
 /** With a reason in hand, context would only cost tokens. Without one, the reader gets each source's best passage. */
@@ -52,17 +48,7 @@ function chooseEvidence(ranked: readonly Judged[], reasons: readonly Judged[]): 
   const bestOfEach = near.filter(
     (passage) => passage === near.find(({ quote }) => quote.source === passage.quote.source),
   );
-  return withoutRepeats(bestOfEach, reasons).slice(0, MOST_EVIDENCE);
-}
-
-function withoutRepeats(passages: readonly Judged[], shown: readonly Judged[]): Judged[] {
-  const said = new Set(shown.flatMap(({ quote }) => subjectTermsOf(quote.text)));
-  return passages.filter(({ quote }) => {
-    const terms = subjectTermsOf(quote.text);
-    if (terms.filter((term) => !said.has(term)).length < terms.length * NEW_WORDS_SHARE) return false;
-    for (const term of terms) said.add(term);
-    return true;
-  });
+  return withoutRepeats(bestOfEach).slice(0, MOST_EVIDENCE);
 }
 
 function whyRejected(passage: Judged): string {

@@ -1,6 +1,7 @@
 /** Chooses what to quote around a sentence: the shortest passage that makes sense alone. */
 import { scoreOf } from "../../evidence/signals.js";
-import type { Extent, Paragraph, Sentence } from "./passages.js";
+import type { Extent } from "../../text/lines.js";
+import type { Paragraph, Sentence } from "./passages.js";
 import { reasonSignals } from "./reason.js";
 
 export const LONGEST_QUOTE_CHARS = 600;

@@ -2,12 +2,13 @@
  * Judges each passage of a source twice: does it state a reason, and is it about this code? Whoever fetched the
  * source says how it is tied to the code; this file adds what the words show.
  */
-import { type Signal, scoreOf } from "../../evidence/signals.js";
+import { rounded, scoreOf, type Signal } from "../../evidence/signals.js";
 import type { Source } from "../../evidence/source.js";
+import type { Extent } from "../../text/lines.js";
 import type { Passage } from "../verdict.js";
 import type { Sort } from "./constructions.js";
 import { excerptAround } from "./excerpt.js";
-import { type Extent, paragraphsOf } from "./passages.js";
+import { paragraphsOf } from "./passages.js";
 import { REASON_POINTS, reasonSignals, sortOf } from "./reason.js";
 import { mainPointSignals, contextOf, explainingSignals, listSignals, type Setting, settingsOf } from "./setting.js";
 import { ABOUT_POINTS, type Topic, topicSignals } from "./topic.js";
@@ -83,11 +84,6 @@ function worthJudging(settings: Setting[], { terms }: Topic): Setting[] {
     const context = contextOf(setting).toLowerCase();
     return stems.some((stem) => context.includes(stem));
   });
-}
-
-/** Sums of tenths must not miss a threshold by a rounding error. */
-function rounded(points: number): number {
-  return Math.round(points * 100) / 100;
 }
 
 /** On random lines, most wrong answers had scraped past both thresholds on a reason that was only implied. */

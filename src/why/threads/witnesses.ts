@@ -1,5 +1,5 @@
 /** How closely each post of a thread is tied to the code. A post inherits its trailhead's ties, less at every hop. */
-import { type Signal, scoreOf } from "../../evidence/signals.js";
+import { rounded, scoreOf, type Signal } from "../../evidence/signals.js";
 import type { CodeAnchor, Post } from "../../github/forge.js";
 import { wordsOf } from "../../text/terms.js";
 import type { Witness } from "../rationale/judge.js";
@@ -104,8 +104,4 @@ function nearnessOf({ path, lines, above }: CodeAnchor, { code }: Trailhead): ke
     return words.size > 1 && own.some((other) => shared(other) >= ALIKE_SHARE * Math.max(words.size, other.size));
   };
   return lines.some(isOwn) ? "theLine" : above.some(isOwn) ? "justBelow" : "theFile";
-}
-
-function rounded(points: number): number {
-  return Math.round(points * 100) / 100;
 }
