@@ -45,8 +45,8 @@ export class Page {
   readonly redact: Redactor;
   readonly #call: Call;
 
-  static async open(workspace: Workspace, call: Call, budgetTokens: number): Promise<Page> {
-    return new Page(budgetTokens, await loadTokenCounter(workspace.settings.tokenizer), workspace.redact, call);
+  static async open(workspace: Workspace, call: Call, budgetTokens: number, redact = workspace.redact): Promise<Page> {
+    return new Page(budgetTokens, await loadTokenCounter(workspace.settings.tokenizer), redact, call);
   }
 
   private constructor(budgetTokens: number, count: TokenCounter, redact: Redactor, call: Call) {

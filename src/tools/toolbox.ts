@@ -28,7 +28,7 @@ const OFFERED: readonly Pick<AnyTool, "name" | "description" | "parameters">[] =
 ];
 
 export async function openToolbox(workspace: Workspace, call: Call): Promise<Toolbox> {
-  const page = await Page.open(workspace, call, RESULT_TOKENS);
+  const page = await Page.open(workspace, call, RESULT_TOKENS, workspace.redactOutgoing);
   let gapsTold = 0;
   return {
     declarations: OFFERED.map(({ name, description, parameters }) => ({

@@ -7,7 +7,6 @@ import { CouldNotLook } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
 import { type Claude, tokensSpent } from "../../models/claude.js";
 import { abridged } from "../../text/display.js";
-import { createRedactor } from "../../text/redact.js";
 import { modelsChoice } from "./check.js";
 import type { Exhibit, Sighting } from "./exhibit.js";
 import type { Investigation } from "./investigation.js";
@@ -38,15 +37,13 @@ const CUT_SHORT: Partial<Record<Anthropic.StopReason, string>> = {
   refusal: "Claude declined to go on",
   model_context_window_exceeded: "the search outgrew Claude's context window",
 };
-/** On top of the user's own setting, which may be `off` for what stays on the machine. */
-const maskSecrets = createRedactor("secrets");
 
-/** Adds to `spent` as it goes. Throws `CouldNotLook` if Claude fails, and the call's reason if that is aborted. */
+/** `brief` is redacted. Adds to `spent` as it goes. Throws `CouldNotLook` if Claude fails, and the call's reason if that is aborted. */
 export async function driveWithClaude(
   investigation: Investigation,
   { claude, toolbox, brief, spent }: { claude: Claude; toolbox: Toolbox; brief: string; spent: Spent },
 ): Promise<void> {
-  const messages: Anthropic.MessageParam[] = [{ role: "user", content: maskSecrets(brief) }];
+  const messages: Anthropic.MessageParam[] = [{ role: "user", content: brief }];
   const fixed = {
     tools: toolbox.declarations,
     // One marker keeps the tools and the system prompt for the next search; the other follows the conversation's end.
@@ -93,11 +90,11 @@ async function runCalls(
     let checked: Record<string, unknown> = {};
     try {
       checked = toolbox.check(name, input);
-      results.push({ ...result, content: maskSecrets(await runCall(investigation, toolbox, name, checked)) });
+      results.push({ ...result, content: await runCall(investigation, toolbox, name, checked) });
     } catch (error) {
       if (!(error instanceof WhereforeError)) throw error;
       investigation.record(abridged(name, 64), checked);
-      const content = maskSecrets(investigation.scope.workspace.redact(`${error.message}; ${error.hint}.`));
+      const content = investigation.scope.workspace.redactOutgoing(`${error.message}; ${error.hint}.`);
       results.push({ ...result, content, is_error: true });
     }
   }

@@ -2,6 +2,7 @@
 import type { TrailEntry } from "../../evidence/results.js";
 import { renewPatience } from "../../github/open.js";
 import { counted } from "../../text/display.js";
+import { redactedDeeply } from "../../text/redact.js";
 import type { Choice, Submission } from "./check.js";
 import type { Exhibit } from "./exhibit.js";
 import { Ledger } from "./ledger.js";
@@ -53,11 +54,7 @@ export class Investigation {
 
   record(tool: string, input: unknown, shown: readonly Exhibit[] = []): void {
     const { call, workspace } = this.scope;
-    const redact = (_: string, value: unknown) => (typeof value === "string" ? workspace.redact(value) : value);
-    const entry = JSON.parse(
-      JSON.stringify({ tool, input, sourceIds: shown.map(({ id }) => id) }),
-      redact,
-    ) as TrailEntry;
+    const entry = redactedDeeply(workspace.redact, { tool, input, sourceIds: shown.map(({ id }) => id) });
     this.ledger.record(shown);
     this.trail.push(entry);
     call.progress(`Investigating: ${entry.tool}`, this.trail.length, MOST_TOOL_CALLS, entry);

@@ -1,6 +1,6 @@
 /** The literals and names by which a piece of code can be recognised in another commit, or in prose. */
 import { Lines } from "../../text/lines.js";
-import { createRedactor, type Redactor } from "../../text/redact.js";
+import type { Redactor } from "../../text/redact.js";
 import { partsOf, wordsOf } from "../../text/terms.js";
 import type { Place } from "../lineage/types.js";
 
@@ -31,10 +31,9 @@ export function marksOf(place: Place, redact: Redactor): Mark[] {
 export function searchableText({ fileText, startLine, endLine }: Place, redact: Redactor): string {
   const lines = new Lines(fileText);
   const range = [lines.startOf(startLine), lines.endOf(endLine)] as const;
-  // The built-in rules apply whatever the user's setting, since a mark may be sent to the forge.
-  const versions = [redact, createRedactor("secrets")].map((mask) => mask(fileText, ...range).split("\n"));
+  const masked = redact(fileText, ...range).split("\n");
   const written = fileText.slice(...range).split("\n");
-  return written.map((line, at) => (versions.every((masked) => masked[at] === line) ? line : "")).join("\n");
+  return written.map((line, at) => (masked[at] === line ? line : "")).join("\n");
 }
 
 /** From 0 to 1: the share of their words that two lines have in common. */

@@ -41,7 +41,9 @@ export async function movesFromCode(scope: Scope, lineage: Lineage): Promise<Mov
   const edits = await editsAlong(lineage, lineage.steps, scope.call);
   const origin = edits.at(-1);
   const marks =
-    unit === "file" ? [{ text: posix.basename(place.path), isLiteral: false }] : marksOf(place, scope.workspace.redact);
+    unit === "file"
+      ? [{ text: posix.basename(place.path), isLiteral: false }]
+      : marksOf(place, scope.workspace.redactOutgoing);
   const bestTied = edits.toSorted((a, b) => scoreOf(b.ties) - scoreOf(a.ties)).slice(0, 2);
   return [
     ...(unit === "file" || !origin ? [] : earlierFormMoves(scope, lineage, marks, origin)),
@@ -69,7 +71,7 @@ function movesFromEdit({ traced: { commit }, patches, ties, deed }: Edit): Move[
 function earlierFormMoves(scope: Scope, { repository, steps }: Lineage, marks: readonly Mark[], origin: Edit): Move[] {
   const { commit, after } = origin.traced;
   if (isOutsideWorkspace(after.path)) return [];
-  const line = searchableText(after, scope.workspace.redact).split("\n", 1)[0]?.trim() ?? "";
+  const line = searchableText(after, scope.workspace.redactOutgoing).split("\n", 1)[0]?.trim() ?? "";
   const blame = (file: string, at: number, id: string) =>
     blameMove(
       scope,

@@ -8,6 +8,7 @@ import type { Repository } from "../../git/repository.js";
 import type { Forge, Post, Thread } from "../../github/forge.js";
 import { forgeOf, searchReadPosts } from "../../github/open.js";
 import { abridged, counted } from "../../text/display.js";
+import { withoutSecrets } from "../../text/redact.js";
 import { keyTermsOf, wordsOf } from "../../text/terms.js";
 import { bestFor, type Exhibit, exhibitsOf, type Sighting } from "./exhibit.js";
 import { commitIn, type Scope } from "./scope.js";
@@ -58,9 +59,9 @@ export async function getDiscussionComments(scope: Scope, { number }: { number: 
 /** The forge's own search, then the threads that were read before. */
 export async function searchIssues(scope: Scope, { query }: { query: string }): Promise<Sighting> {
   const forge = await forgeIn(scope);
-  const words = wordsOf(query).filter((word) => keyTermsOf(word).length > 0);
   // The words leave the machine, and may have been taken from the code.
-  const sent = words.filter((word) => scope.workspace.redact(query).includes(word)).slice(0, MOST_SEARCH_WORDS);
+  const words = wordsOf(withoutSecrets(scope.workspace.redactOutgoing, query));
+  const sent = words.filter((word) => keyTermsOf(word).length > 0).slice(0, MOST_SEARCH_WORDS);
   const found = sent.length > 0 ? await forge.search(sent) : [];
   const read = await searchReadThreads(scope, await scope.workspace.repository(scope.path), query);
   const exhibits = new Map([...bestOfEach(found, query), ...read].map((exhibit) => [exhibit.id, exhibit]));

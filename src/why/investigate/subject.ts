@@ -5,7 +5,7 @@ import { WhereforeError } from "../../evidence/errors.js";
 import { shortId } from "../../evidence/hash.js";
 import { cut } from "../../text/display.js";
 import { Lines } from "../../text/lines.js";
-import { createRedactor } from "../../text/redact.js";
+import { withoutSecrets } from "../../text/redact.js";
 import { formatPlace } from "../../workspace/place.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { topicAt } from "../gather/surroundings.js";
@@ -36,8 +36,7 @@ export async function openSubject(
     throw new WhereforeError("badArgument", message, "give either file and line, or question");
   }
   // The question's words become search queries, where a secret would no longer look like one.
-  const masked = createRedactor("secrets")(workspace.redact(question ?? ""));
-  const asked = { question: masked.replace(/\[REDACTED:[\w-]+\]/g, ""), ref };
+  const asked = { question: withoutSecrets(workspace.redactOutgoing, question ?? ""), ref };
   const target =
     file === undefined
       ? await placeNamedIn(workspace, asked, call)
@@ -58,7 +57,7 @@ const LONGEST_LINE_CHARS = 300;
 const LISTED_STEPS = 12;
 
 /** The task as a model is told it, redacted. */
-export function briefOf({ redact }: Workspace, subject: Subject): string {
+export function briefOf({ redactOutgoing: redact }: Workspace, subject: Subject): string {
   const { first } = subject;
   const steps = first.lineage.slice(-LISTED_STEPS).map(({ commit, change }) => `${shortId(commit)} ${change}`);
   const known = [
