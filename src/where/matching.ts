@@ -1,6 +1,7 @@
 /** Weighs a query's keywords by how rare the workspace makes them, and finds them in a text. */
 import { compareText } from "../evidence/signals.js";
-import { LONGEST_WORD, STOP_TERMS, termsOfWord } from "../text/terms.js";
+import { cachedTermsOf } from "../text/cached-terms.js";
+import { STOP_TERMS } from "../text/terms.js";
 import type { CodeIndex, Postings } from "./index/code-index.js";
 import type { Keyword, Query } from "./query.js";
 
@@ -103,21 +104,6 @@ const WORD_UNITS = Uint8Array.from({ length: 128 }, (_, unit) => Number(/[\w$]/.
 
 function isWordUnit(unit: number): boolean {
   return unit < 128 ? WORD_UNITS[unit] === 1 : /[\p{L}\p{N}\p{M}\p{Cs}]/u.test(String.fromCharCode(unit));
-}
-
-const MOST_CACHED_WORDS = 100_000;
-const cachedTerms = new Map<string, string[]>();
-
-export function cachedTermsOf(word: string): string[] {
-  if (word.length > LONGEST_WORD) return termsOfWord(word);
-  let terms = cachedTerms.get(word);
-  if (!terms) {
-    if (cachedTerms.size >= MOST_CACHED_WORDS) cachedTerms.clear();
-    // A slice of a file would keep the whole file in memory, so the key is a copy.
-    const copy = Buffer.from(word).toString();
-    cachedTerms.set(copy, (terms = termsOfWord(copy)));
-  }
-  return terms;
 }
 
 /** From 0 to 1: how much of the query a name says, and how little else. */

@@ -1,6 +1,6 @@
 /** Measures how much of a question a text says, word by word, with rare words counting for more. */
-import { LRUCache } from "lru-cache";
-import { stemOf, termsOfWord, wordsOf } from "../../text/terms.js";
+import { cachedTermsOf } from "../../text/cached-terms.js";
+import { stemOf, wordsOf } from "../../text/terms.js";
 import type { Question, Word } from "./question.js";
 import { synonymsOf } from "./synonyms.js";
 
@@ -19,8 +19,6 @@ const SYNONYM = 0.7;
 const ALL_PARTS = 0.7;
 
 type Hit = readonly [slot: number, strength: number];
-
-const termsByWord = new LRUCache<string, readonly string[]>({ max: 50_000 });
 
 export class Matcher {
   readonly words: readonly Word[];
@@ -103,10 +101,8 @@ export class Matcher {
   #hitsOf(word: string) {
     let hits = this.#byWord.get(word);
     if (!hits) {
-      let terms = termsByWord.get(word);
-      if (!terms) termsByWord.set(word, (terms = termsOfWord(word)));
       const found: Hit[] = [];
-      for (const term of terms) {
+      for (const term of cachedTermsOf(word)) {
         found.push(...(this.#exact.get(term) ?? []));
         this.words.forEach((each, at) => isAkin(each.term, term) && found.push([at, AKIN]));
       }
