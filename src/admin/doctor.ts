@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { VERSION } from "../evidence/version.js";
-import { table } from "../reply/explain.js";
+import { table } from "../text/display.js";
 import type { Settings } from "../workspace/settings.js";
 import { CHECKS } from "./doctor-checks.js";
 import { describeServices } from "./doctor-services.js";

@@ -1,11 +1,11 @@
 /** The commands that read receipts: explain and verify. */
 import type { Command } from "commander";
 import { WhereforeError } from "../evidence/errors.js";
-import { explainReceipt, table } from "../reply/explain.js";
+import { explainReceipt } from "../reply/explain.js";
 import { RECEIPT_ID, type Receipt } from "../reply/receipt.js";
 import { listReceipts } from "../reply/receipt-folder.js";
 import type { Checked } from "../reply/verify.js";
-import { abridged, counted } from "../text/display.js";
+import { abridged, counted, table } from "../text/display.js";
 import { TOOLS } from "../tools/catalog.js";
 import { withCall } from "../tools/run.js";
 import type { Workspace } from "../workspace/workspace.js";

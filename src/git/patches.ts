@@ -1,13 +1,12 @@
 /** What commits changed, file by file, as `git show` prints it with no user settings. Only files of the workspace. */
 import { LRUCache } from "lru-cache";
-import { CouldNotLook } from "../evidence/call.js";
 import { Source } from "../evidence/source.js";
 import { encodingOf } from "../text/decode.js";
 import type { Commit } from "./commit.js";
 import { type FileDiff, parseFileDiff } from "./diff.js";
 import { ignoredAmong } from "./ignored.js";
 import { isOutsideWorkspace, type Repository } from "./repository.js";
-import { DIFF_FLAGS, LOG_FLAGS } from "./run.js";
+import { DIFF_FLAGS, LOG_FLAGS, shallowClone } from "./run.js";
 import { utf16Diff } from "./utf16-diff.js";
 
 /** The offsets of its hunks and lines are offsets in `source.text`. */
@@ -191,10 +190,6 @@ function withSource(file: FileDiff, { id, author, date }: Commit): FilePatch {
 async function refuseCutOff(repository: Repository, ids: readonly string[]): Promise<void> {
   const cutOff = await repository.shallowCommits();
   if (ids.some((id) => cutOff.has(id))) throw shallowClone();
-}
-
-export function shallowClone(): CouldNotLook {
-  return new CouldNotLook("shallowClone", "this clone's history is cut off; run git fetch --unshallow");
 }
 
 function cacheOf(repository: Repository): LRUCache<string, FilePatch[]> {

@@ -161,3 +161,7 @@ export class Git {
 export function missingObject(): CouldNotLook {
   return new CouldNotLook("missingObject", "this clone lacks some git objects (a partial clone?); use a full clone");
 }
+
+export function shallowClone(): CouldNotLook {
+  return new CouldNotLook("shallowClone", "this clone's history is cut off; run git fetch --unshallow");
+}

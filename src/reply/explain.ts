@@ -1,7 +1,7 @@
 /** Receipts as tables for a person. A stored receipt may be anyone's text, so all of it is made inert. */
 import { shortId } from "../evidence/hash.js";
 import { scoreOf } from "../evidence/signals.js";
-import { abridged, counted, inline, shown } from "../text/display.js";
+import { abridged, counted, inline, shown, table } from "../text/display.js";
 import { formatPlace } from "../workspace/place.js";
 import type { Heuristics, Piece, Receipt } from "./receipt.js";
 
@@ -36,15 +36,6 @@ export function placeOf({ kind, path, commit, url, startLine, endLine }: Piece):
   if (url) return url;
   if (kind === "commit" || kind === "diff") return [kind, shortId(commit ?? ""), path].filter(Boolean).join(" ");
   return formatPlace(path ?? "", startLine, endLine) + (commit ? ` at ${shortId(commit)}` : "");
-}
-
-/** Columns padded to their widest cell; those in `rightAligned` hold numbers. */
-export function table(rows: string[][], rightAligned: number[] = []): string[] {
-  const widths =
-    rows[0]?.map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0)) ?? [];
-  const padded = (cell: string, column: number) =>
-    rightAligned.includes(column) ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
-  return rows.map((row) => inline(row.map(padded).join("  ").trimEnd()));
 }
 
 function rowOf(outcome: string, piece: Piece): string[] {

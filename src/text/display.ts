@@ -29,3 +29,12 @@ export function shown(value: unknown): string {
 export function counted(count: number, one: string, many = `${one}s`): string {
   return `${count} ${count === 1 ? one : many}`;
 }
+
+/** Columns padded to their widest cell; those in `rightAligned` hold numbers. */
+export function table(rows: string[][], rightAligned: number[] = []): string[] {
+  const widths =
+    rows[0]?.map((_, column) => rows.reduce((widest, row) => Math.max(widest, row[column]?.length ?? 0), 0)) ?? [];
+  const padded = (cell: string, column: number) =>
+    rightAligned.includes(column) ? cell.padStart(widths[column] ?? 0) : cell.padEnd(widths[column] ?? 0);
+  return rows.map((row) => inline(row.map(padded).join("  ").trimEnd()));
+}

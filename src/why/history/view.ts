@@ -3,7 +3,7 @@
  * as a gap, and left to a server's idle time.
  */
 import { type Call, CouldNotLook } from "../../evidence/call.js";
-import { shallowClone } from "../../git/patches.js";
+import { shallowClone } from "../../git/run.js";
 import { IndexLost, type LocalIndex, narrowed, type Reach, rowsIn } from "../../store/local.js";
 import type { History } from "./history.js";
 import { continueWhenIdle } from "./idle.js";

@@ -1,7 +1,7 @@
 /** Follows a piece of code back, one change to its file at a time, until nothing like it comes before. */
 import type { Step } from "../../evidence/results.js";
 import type { Commit } from "../../git/commit.js";
-import { shallowClone } from "../../git/patches.js";
+import { shallowClone } from "../../git/run.js";
 import type { Archive } from "./archive.js";
 import { changeBetween, textOf } from "./difference.js";
 import { findByPosition, findUntouched, type Piece, signatureOf } from "./piece.js";
