@@ -1,8 +1,8 @@
 // Inputs that every tool must cope with, whichever part of it meets them.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { delimiter, join } from "node:path";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { EXECUTABLE, library } from "../support/doors.js";
 import { makeFolder, makeRepo, tempDir } from "../support/repo.js";
@@ -117,6 +117,47 @@ test.runIf(isPosix)("a folder of docs that became a link out of the workspace is
   repo.write({ docs: null });
   symlinkSync(makeFolder(record).dir, join(repo.dir, "docs"));
   expect((await trace()).text).not.toContain("relay");
+});
+
+test.runIf(isPosix)(
+  "no tool runs a program that the repository names, or answers otherwise under a user's config",
+  async () => {
+    const [plain, hostile] = [guardRepo("src/retry.js"), guardRepo("src/retry.js")];
+    const dir = tempDir();
+    const program = join(dir, "program");
+    writeFileSync(program, `#!/bin/sh\ntouch "${dir}/ran"\n`, { mode: 0o755 });
+    const programs = `core.fsmonitor core.pager core.editor core.sshCommand core.alternateRefsCommand diff.external gpg.program
+    diff.own.textconv diff.own.command filter.own.clean filter.own.smudge filter.own.process`;
+    hostile.write({ ".git/info/attributes": "* diff=own filter=own\n" });
+    for (const name of programs.split(/\s+/)) hostile.git("config", name, program);
+    const habits = `color.ui=always log.showSignature=true log.decorate=full log.follow=true diff.noprefix=true diff.context=9
+    diff.renames=copies diff.algorithm=histogram diff.relative=true core.abbrev=4 format.pretty=fuller grep.lineNumber=true
+    grep.column=true grep.patternType=perl i18n.logOutputEncoding=UTF-16 blame.ignoreRevsFile=absent`;
+    for (const habit of habits.split(/\s+/)) plain.git("config", "--file", join(dir, "config"), ...habit.split("="));
+    const env = { ...hostile.env, GIT_CONFIG_GLOBAL: join(dir, "config"), GIT_DIR: dir };
+    expect(await askEveryTool({ ...hostile, env }, "src/retry.js")).toEqual(await askEveryTool(plain, "src/retry.js"));
+    expect(existsSync(join(dir, "ran"))).toBe(false);
+  },
+);
+
+test.runIf(isPosix).each([".wherefore", ".wherefore/receipts"])(
+  "nothing is written through a link at %s",
+  async (link) => {
+    const [folder, outside] = [makeFolder({ "a.js": "wait();\n" }), tempDir()];
+    mkdirSync(dirname(join(folder.dir, link)), { recursive: true });
+    symlinkSync(outside, join(folder.dir, link));
+    expect((await library(folder).readCode({ files: "a.js" })).text).toMatch(/wait\(\);[^]*not saved$/);
+    expect(readdirSync(outside)).toEqual([]);
+  },
+);
+
+test.runIf(isPosix)("when no file can take a byte, as on a full disk, the answer arrives", () => {
+  const { dir, env } = guardRepo("src/retry.js");
+  const words = ["-c", 'ulimit -f 0; exec "$@"', "sh", process.execPath, EXECUTABLE, "--offline", "why"];
+  const run = spawnSync("sh", [...words, "why is the wait capped at maxDelay"], { cwd: dir, env, encoding: "utf8" });
+  expect(run).toMatchObject({ status: 0, stderr: "" });
+  expect(run.stdout).toContain(REASON);
+  expect(run.stdout).toContain("not saved");
 });
 
 describe.runIf(isPosix)("a git that is still working ends", () => {
