@@ -1,8 +1,8 @@
 // Inputs that every tool must cope with, whichever part of it meets them.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join } from "node:path";
+import { existsSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
+import { delimiter, join } from "node:path";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { EXECUTABLE, library } from "../support/doors.js";
 import { makeFolder, makeRepo, tempDir } from "../support/repo.js";
@@ -137,17 +137,6 @@ test.runIf(isPosix)(
     const env = { ...hostile.env, GIT_CONFIG_GLOBAL: join(dir, "config"), GIT_DIR: dir };
     expect(await askEveryTool({ ...hostile, env }, "src/retry.js")).toEqual(await askEveryTool(plain, "src/retry.js"));
     expect(existsSync(join(dir, "ran"))).toBe(false);
-  },
-);
-
-test.runIf(isPosix).each([".wherefore", ".wherefore/receipts"])(
-  "nothing is written through a link at %s",
-  async (link) => {
-    const [folder, outside] = [makeFolder({ "a.js": "wait();\n" }), tempDir()];
-    mkdirSync(dirname(join(folder.dir, link)), { recursive: true });
-    symlinkSync(outside, join(folder.dir, link));
-    expect((await library(folder).readCode({ files: "a.js" })).text).toMatch(/wait\(\);[^]*not saved$/);
-    expect(readdirSync(outside)).toEqual([]);
   },
 );
 

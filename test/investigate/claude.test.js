@@ -239,7 +239,14 @@ describe("consent", () => {
 
   test.each(["secrets", "off"])("what is sent holds no key, with --redact %s", async (redact) => {
     const key = `ghp_${"a1B2c3".repeat(6)}`;
-    const files = { "db.js": `export const settings = {\n  pool: 4,\n  auth: "${key}",\n};\n` };
+    // Long enough to be shown as several passages, of which the later ones do not look like a key.
+    const pem = [
+      "-----BEGIN PRIVATE",
+      " KEY-----\n",
+      `${"Wombat7+".repeat(8)}\n`.repeat(40),
+      "-----END PRIVATE KEY-----\n",
+    ];
+    const files = { "db.js": `export const settings = {\n  pool: 4,\n  auth: "${key}",\n};\n`, deploy: pem.join("") };
     const repo = unexplainedLine({ files, notes: `The old one was ${key}.` });
     const calls = [READ_NOTES, ["get_commit_diff", { commit: "HEAD~2" }]];
     const { sent } = await run(({ turn }) => ({ calls: turn === 0 ? calls : [["give_up", {}]] }), {
@@ -247,6 +254,8 @@ describe("consent", () => {
       settings: { redact },
     });
     expect(sent).toContain("The old one was [REDACTED");
+    expect(sent).toContain("[REDACTED:private-key]");
     expect(sent).not.toContain(key);
+    expect(sent).not.toContain("Wombat7");
   });
 });

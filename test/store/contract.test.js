@@ -94,7 +94,7 @@ describe.for(["postgres", "upstash"])("as a team's store, %s", (name) => {
     expect(rest.history.added).toBeGreaterThan(200);
   });
 
-  check("is sent no secret, from a message, a diff or a query", async () => {
+  check("is sent no secret, from a message, a diff or a query, even with --redact off", async () => {
     const token = ["ghp", "Zq8Lw3Xk9Vt2Rb7Nc4Hm6Jd1Fs5Gp0Ya8Ue3"].join("_");
     const keyLine = (word) => `${`${word}7+`.repeat(8).slice(0, 64)}\n`;
     const key = (word) =>
@@ -107,8 +107,8 @@ describe.for(["postgres", "upstash"])("as a team's store, %s", (name) => {
       { message: "Rotate", files: { deploy: key("Numbatq") } },
     ]);
     const store = await STORES[name]();
-    await index(repo, store);
-    await reader(repo, store).searchHistory({ query: `who added ${token}` });
+    await index(repo, store, "--redact", "off");
+    await reader(repo, store, { redact: "off" }).searchHistory({ query: `who added ${token}` });
     const sent = (await store.dump()).toLowerCase();
     expect(sent).toContain("gatetoken");
     expect(sent).not.toMatch(/zq8lw|wombatq|numbatq/);
