@@ -175,3 +175,13 @@ test("a commit in .git-blame-ignore-revs is passed through, even where it left n
   repo.commit("ignore", { ".git-blame-ignore-revs": text("# codemod", repo.commits[1]) });
   expect((await trace(repo, "a.js:2")).story).toEqual(["codemod: reformatted", "start: introduced"]);
 });
+
+test("a statement is followed through the naming of its argument", async () => {
+  const waiting = (...lines) => ({ "wait.rs": text("fn wait() {", "    poll();", lines, "}") });
+  const repo = repoOf({
+    start: waiting(),
+    add: waiting("    thread::sleep(Duration::from_millis(1));"),
+    name: waiting("    let dur = std::time::Duration::from_millis(1);", "    std::thread::sleep(dur);"),
+  });
+  expect((await trace(repo, "wait.rs:4")).story).toEqual(["name: modified", "add: introduced"]);
+});

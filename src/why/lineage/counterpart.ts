@@ -1,5 +1,6 @@
 /** Finds what a unit was in an earlier version of a file, or of another file. It reads nothing. */
 import { isTelling } from "./bag.js";
+import { statementBeforeExtraction } from "./extraction.js";
 import { fragmentsFor, fragmentWithin } from "./fragments.js";
 import { areHalvesOf, type Likeness, likeness, SAME_CODE, type Site } from "./likeness.js";
 import type { Stretch, Unit } from "./units.js";
@@ -38,7 +39,7 @@ export function findCounterpart(site: Site, provider: Provider): Search {
     if (!hasBetterHeir(site, match, provider)) return { match };
     if (match.text >= COPY_LIKENESS) original ??= match;
   }
-  return { match: throughStatement(site, provider), original };
+  return { match: throughStatement(site, provider) ?? throughExtraction(site, provider), original };
 }
 
 /** Saves the search where only what follows it changed: the diff pairs it and the lines above. */
@@ -64,6 +65,11 @@ function throughStatement(site: Site, provider: Provider): Match | undefined {
   const { match: whole } = findCounterpart({ version, unit: parent }, provider);
   const part = whole && fragmentWithin(site, parent, whole);
   return part && { ...whole, unit: part };
+}
+
+function throughExtraction(site: Site, { before, isSameFile }: Provider): Match | undefined {
+  const unit = isSameFile ? statementBeforeExtraction(site, before) : undefined;
+  return unit && { version: before, unit, ...likeness(site, { version: before, unit }, true), score: SAME_CODE };
 }
 
 /** Whether other code continues the candidate better than `site` does, and has no better past of its own. */
