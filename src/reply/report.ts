@@ -141,6 +141,13 @@ function lineageLines({ origin, lineage, leads }: Verdict, shown: readonly Passa
       : "",
     modified.length > 0 ? `changed by: ${listed(modified, ({ commit, date }) => datedId({ id: commit, date }))}` : "",
     passed.length > 0 ? `passed over: ${listed(passed, passing)}` : "",
-    leads.length > 0 ? `leads, not read: ${leads.slice(0, 6).join(", ")}` : "",
+    leads.length > 0 ? `leads, not read: ${withoutTwins(leads).slice(0, 6).join(", ")}` : "",
   ];
+}
+
+/** A Markdown link names one thread twice, as `#12` and as `owner/name#12`. */
+function withoutTwins(leads: readonly string[]): string[] {
+  return leads.filter(
+    (lead) => !lead.startsWith("#") || !leads.some((other) => other !== lead && other.endsWith(lead)),
+  );
 }

@@ -33,6 +33,44 @@ describe("routes", () => {
     expect(JSON.stringify(storedReceipt(repo, report))).toContain("titleOnSubject");
   });
 
+  describe("a changelog entry in the asker's words", () => {
+    const QUESTION = "Why is the semicolon no longer a query parameter separator?";
+    const CHANGELOG = {
+      "CHANGELOG.md":
+        "# Changes\n\n- The semicolon is no longer a query parameter separator. ([#12](https://github.com/acme/web/pull/12))\n",
+    };
+    const message = "Split on & only\n\nWe drop ; because proxies read it differently, which allows cache poisoning.";
+
+    test("leads to the commit that wrote it", async () => {
+      const repo = makeRepo([START, { message, files: { ...CHANGELOG, "src/split.js": "export const ON = /&/;\n" } }]);
+      expect((await ask(repo, QUESTION)).reasons).toMatchObject([{ commit: repo.commits[1] }]);
+    });
+
+    test("does not lead to a commit that only wrote it down", async () => {
+      const report = await ask(makeRepo([START, { message, files: CHANGELOG }]), QUESTION);
+      expect([report.status, report.evidence[0].path]).toEqual(["partial", "CHANGELOG.md"]);
+      expect(report.text).toContain("leads, not read: acme/web#12\n");
+    });
+  });
+
+  test("a bare removal is shown beside better-argued commits that only mention the thing", async () => {
+    const mentions = ["the cipher list", "a session ticket", "proxy tunnelling", "the hostname check"].map(
+      (part, i) => ({
+        message: `Remove ${part} from MacTransport\n\n${
+          [
+            "It was slow because of a lock",
+            "Old servers crash otherwise",
+            "Nobody uses it, so it rots",
+            "The system does this since version 9",
+          ][i]
+        }.`,
+        files: { [`src/part${i}.js`]: `export const part = ${i};\n` },
+      }),
+    );
+    const repo = makeRepo([START, ...mentions, { message: "Drop MacTransport", files: { "src/main.js": null } }]);
+    expect((await ask(repo, "Why was the MacTransport backend removed?")).text).toContain("Drop MacTransport");
+  });
+
   test("a doc's heading names the subject, and the paragraph below it gives the reason", async () => {
     const doc =
       "# Design\n\n## Amounts are stored as integer cents\n\nWe chose this because floating point sums drift over a year.\n";

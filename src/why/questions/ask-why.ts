@@ -10,6 +10,7 @@ import { traceLine } from "../trace-line.js";
 import type { Verdict } from "../verdict.js";
 import { describedLine } from "./by-code.js";
 import { commentLeads, docLeads } from "./by-docs.js";
+import { entryLeads } from "./by-entry.js";
 import { commitLeads } from "./by-history.js";
 import { decide } from "./decide.js";
 import type { Inquiry, Lead } from "./inquiry.js";
@@ -32,7 +33,7 @@ export async function askWhy(workspace: Workspace, request: QuestionRequest, cal
   const search = await searchByWords(inquiry, ranking, call);
   const threads = await addThreadLeads(search, call);
   search.searched.push(...threads.map(({ label }) => label));
-  const answered = await answerFrom(search, call);
+  const answered = await answerFollowingEntry(search, call);
   const verdict = { ...answered, leads: unreadLeads(answered.leads, threads) };
   const isOpen = verdict.status !== "recovered" && !search.premise.isContradicted;
   const traced = isOpen ? await call.attempt(() => throughCode(inquiry, verdict, call)) : undefined;
@@ -54,6 +55,15 @@ async function answerFrom({ inquiry, leads, premise, searched }: Search, call: C
     stillLive,
     searched,
   };
+}
+
+async function answerFollowingEntry(search: Search, call: Call): Promise<Verdict> {
+  const first = await answerFrom(search, call);
+  if (first.status === "recovered") return first;
+  const { inquiry, leads } = search;
+  const further = (await call.attempt(() => entryLeads(inquiry, weigh(inquiry, leads), call))) ?? [];
+  leads.push(...further);
+  return further.length > 0 ? answerFrom(search, call) : first;
 }
 
 async function searchByWords(inquiry: Inquiry, ranking: Ranking | undefined, call: Call): Promise<Search> {

@@ -50,7 +50,7 @@ export function commitLeads({ matcher }: Inquiry, ranked: readonly RankedCommit[
   });
 }
 
-function messageLeads(commit: Commit, setting: Echo): Lead[] {
+export function messageLeads(commit: Commit, setting: Echo): Lead[] {
   return accountsOf(commit.message).map((account) => ({
     account,
     role: "its message matches the question",

@@ -4,7 +4,8 @@ import { withoutRepeats } from "../rationale/repeats.js";
 import type { Verdict } from "../verdict.js";
 import { type Claim, isUndoing } from "./claims.js";
 import { describeSurvivor, type Premise } from "./premise.js";
-import { isSameMatter, marginOf, subjectPoints, type Weighed, withSignal } from "./weigh.js";
+import { isSameMatter, marginOf, sharesReference, subjectPoints, type Weighed, withSignal } from "./weigh.js";
+import { WEIGHTS } from "./weights.js";
 
 export type Decision = Pick<Verdict, "rejected" | "confidence" | "confidenceFacts" | "note"> & {
   reasons: Weighed[];
@@ -61,6 +62,8 @@ export function decide(leads: readonly Weighed[], claim: Claim, premise: Premise
   for (const each of readable) {
     if (shown.length < MOST_SHOWN && !shown.some((other) => isSameMatter(each, other))) shown.push(each);
   }
+  const fittest = shown.length > 0 ? fittestBeside(shown, ranked) : undefined;
+  if (fittest) shown.push(fittest);
   const plausible = shown.filter(({ score }) => score >= PLAUSIBLE);
   const candidates = plausible.length > 1 ? plausible : [];
   const evidence = shown.filter((each) => !candidates.includes(each));
@@ -89,6 +92,22 @@ function plainerChange(best: Weighed, others: readonly Weighed[]): Weighed | und
       each.measures.subject.titleOnSubject >= least &&
       !isSameMatter(each, best),
   );
+}
+
+/** With no answer to give, what fits the question best is worth showing beside the reasons for something else. */
+function fittestBeside(shown: readonly Weighed[], ranked: readonly Weighed[]): Weighed | undefined {
+  // Without the credit for having a body, which the bare title that is asked about lacks.
+  const fitOf = (each: Weighed) =>
+    subjectPoints(each) - WEIGHTS.bodyUnderThatTitle * each.measures.subject.bodyUnderThatTitle;
+  const least = fitOf(shown.at(-1) as Weighed);
+  return ranked
+    .filter((each) => fitOf(each) > least && !shown.some((other) => isSameChange(each, other)))
+    .sort((a, b) => fitOf(b) - fitOf(a))[0];
+}
+
+/** Stricter than `isSameMatter`, by which a short title is the same as any text that has its few words. */
+function isSameChange(a: Weighed, b: Weighed): boolean {
+  return (a.quote.source === b.quote.source && isSameMatter(a, b)) || sharesReference(a.lead, b.lead);
 }
 
 function tellsOfRemoval({ measures: { subject } }: Weighed): boolean {

@@ -105,7 +105,7 @@ function weighAlone(inquiry: Inquiry, lead: Lead): Weighed {
 /** A text that names more changes than this is a list of them. */
 const MOST_REFERENCES = 4;
 
-function sharesReference(a: Lead, b: Lead): boolean {
+export function sharesReference(a: Lead, b: Lead): boolean {
   if (Math.max(a.references.length, b.references.length) > MOST_REFERENCES) return false;
   return a.references.some((reference) => b.references.includes(reference));
 }
