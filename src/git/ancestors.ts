@@ -50,11 +50,12 @@ export async function ancestorIds(
 /** Each ancestor's parents; with `since`, only of those that descend from that commit. */
 export async function parentsOfAncestors(
   repository: Repository,
-  { tip, since }: { tip: string; since?: string },
+  { tip, since, limit }: { tip: string; since?: string; limit?: number },
   signal?: AbortSignal,
 ): Promise<Map<string, string[]>> {
-  const args = ["rev-list", "--parents", tip, ...(since ? ["--ancestry-path", `^${since}`] : []), "--"];
-  return new Map(parseParents((await repository.git.text(args, { signal })).split("\n")));
+  const args = ["rev-list", "--parents", tip, ...(since ? ["--ancestry-path", `^${since}`] : [])];
+  if (limit !== undefined) args.push(`--max-count=${limit}`);
+  return new Map(parseParents((await repository.git.text([...args, "--"], { signal, isBulk: true })).split("\n")));
 }
 
 /** Rows of `rev-list --parents`. Any other row is passed over. */

@@ -3,6 +3,7 @@
  * is asked to, since most code is much younger than its file.
  */
 import { parseParents } from "./ancestors.js";
+import type { ChangeGraph } from "./change-graph.js";
 import type { Repository } from "./repository.js";
 
 /** What is known of files' histories. Its keys name commits, so it is never out of date. */
@@ -15,10 +16,12 @@ export class FileLog {
   readonly #repository: Repository;
   readonly #memory: FileLogMemory;
   readonly #signal: AbortSignal;
+  readonly #graph: ChangeGraph | undefined;
   readonly #listings = new Map<string, Listing>();
 
-  constructor(repository: Repository, memory: FileLogMemory, signal: AbortSignal) {
+  constructor(repository: Repository, memory: FileLogMemory, signal: AbortSignal, graph?: ChangeGraph) {
     this.#repository = repository;
+    this.#graph = graph;
     this.#memory = memory;
     this.#signal = signal;
   }
@@ -52,6 +55,7 @@ export class FileLog {
   }
 
   async #answer(key: string, from: string, path: string): Promise<readonly string[]> {
+    if (!this.#memory.get(key)) await this.#askGraph(from, path);
     while (!this.#memory.get(key)) {
       const name = `${from} ${path}`;
       let listing = this.#listings.get(name);
@@ -64,6 +68,12 @@ export class FileLog {
       if (!listing.wasStopped) break;
     }
     return this.#memory.get(key) ?? [];
+  }
+
+  async #askGraph(from: string, path: string): Promise<void> {
+    const rows = (await this.#graph?.logOf(from, path, this.#signal)) ?? [];
+    for (const [commit, parents] of rows) this.#memory.set(`before ${commit} ${path}`, parents);
+    if (rows[0]) this.#memory.set(`last ${from} ${path}`, [rows[0][0]]);
   }
 }
 

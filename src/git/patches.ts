@@ -4,7 +4,7 @@ import { Source } from "../evidence/source.js";
 import { encodingOf } from "../text/decode.js";
 import type { Commit } from "./commit.js";
 import { type FileDiff, parseFileDiff } from "./diff.js";
-import { ignoredAmong } from "./ignored.js";
+import { ignoredIn } from "./tracked.js";
 import { isOutsideWorkspace, type Repository } from "./repository.js";
 import { DIFF_FLAGS, LOG_FLAGS, shallowClone } from "./run.js";
 import { utf16Diff } from "./utf16-diff.js";
@@ -65,7 +65,7 @@ export async function quotablePatches(
   const all = [...(await patchesOfCommits(repository, commits, signal))];
   const gitPathOf = ({ path }: FilePatch) => repository.toGitPath(path);
   const gitPaths = all.flatMap(([, patches]) => patches.map(gitPathOf));
-  const ignored = new Set(await ignoredAmong(repository.git, gitPaths, { signal }));
+  const ignored = new Set(await ignoredIn(repository, gitPaths, signal));
   return new Map(all.map(([id, patches]) => [id, patches.filter((patch) => !ignored.has(gitPathOf(patch)))]));
 }
 

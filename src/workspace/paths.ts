@@ -6,7 +6,7 @@ import type { Call } from "../evidence/call.js";
 import { codeOf, WhereforeError } from "../evidence/errors.js";
 import { compareText } from "../evidence/signals.js";
 import type { Commit } from "../git/commit.js";
-import { ignoredAmong } from "../git/ignored.js";
+import { ignoredIn } from "../git/tracked.js";
 import { isOutsideWorkspace } from "../git/repository.js";
 import { entryAt, listCommittedFiles } from "../git/tree.js";
 import { inline, shown } from "../text/display.js";
@@ -109,7 +109,7 @@ export async function refuseIgnored(workspace: Workspace, path: string, call: Ca
   if (path === ".") return;
   const repository = await workspace.repositoryIfAny(path);
   const ignored = repository
-    ? (await ignoredAmong(repository.git, [repository.toGitPath(path)])).length > 0
+    ? (await ignoredIn(repository, [repository.toGitPath(path)])).length > 0
     : await isLeftOut(workspace, path, call);
   if (ignored) {
     throw new WhereforeError(

@@ -1,6 +1,7 @@
 /** What a trace reads from git. All that it keeps between calls is keyed by a commit or a blob, and so is never stale. */
 import { LRUCache } from "lru-cache";
 import type { Call } from "../../evidence/call.js";
+import { ChangeGraph } from "../../git/change-graph.js";
 import { type ChangedFile, changedFiles } from "../../git/changes.js";
 import { type Commit, readCommit } from "../../git/commit.js";
 import { FileLog } from "../../git/file-log.js";
@@ -17,7 +18,8 @@ const LARGEST_TRACED_BYTES = 8 * 2 ** 20;
 const READ_AHEAD = 16;
 
 const newLogMemory = () => new LRUCache<string, readonly string[]>({ max: 50_000 });
-const memoryOf = oncePer(() => ({
+const memoryOf = oncePer((repository: Repository) => ({
+  graph: new ChangeGraph(repository),
   log: newLogMemory(),
   commits: new LRUCache<string, Commit>({
     max: 4000,
@@ -56,7 +58,10 @@ export class Archive {
     this.cutOffs = cutOffs;
     this.#memory = memoryOf(repository);
     // A shallow clone's history grows when it is deepened.
-    this.log = new FileLog(repository, cutOffs.size > 0 ? newLogMemory() : this.#memory.log, call.signal);
+    this.log =
+      cutOffs.size > 0
+        ? new FileLog(repository, newLogMemory(), call.signal)
+        : new FileLog(repository, this.#memory.log, call.signal, this.#memory.graph);
   }
 
   async commit(id: string): Promise<Commit> {
