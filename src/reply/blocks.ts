@@ -43,5 +43,7 @@ export function labelOf(run: readonly RankedSpan[]): string {
     return [{ isPart, label: isPart ? `part of ${label} (${definition.startLine}-${definition.endLine})` : label }];
   });
   // A whole definition shows its own name, so after the first only the parts need a label.
-  return [...new Set(labels.filter(({ isPart }, i) => isPart || i === 0).map(({ label }) => label))].join(", ");
+  const named = new Set(labels.filter(({ isPart }, i) => isPart || i === 0).map(({ label }) => label));
+  const others = new Set(labels.map(({ label }) => label)).size - named.size;
+  return [...named].join(", ") + (others > 0 ? ` and ${others} more` : "");
 }

@@ -78,8 +78,15 @@ async function usages(search: Search, count: number, call: Call): Promise<FoundH
     return { place, turn: seen.get(key) ?? 0 };
   });
   turns.sort((a, b) => scoreOf(b.place.signals) - scoreOf(a.place.signals) || a.turn - b.turn);
+  const ranked = turns.map(({ place }) => place);
+  // Those that were asked for read better file by file.
+  const asked = ranked.slice(0, count);
+  const fileOrder = [...new Set(asked.map(({ path }) => path))];
+  asked.sort(
+    (a, b) => scoreOf(b.signals) - scoreOf(a.signals) || fileOrder.indexOf(a.path) - fileOrder.indexOf(b.path),
+  );
   const notes = [...(places.length > 0 ? [] : nothingFound(search, "use", call)), ...unreadNote(unreadFiles)];
-  return { places: turns.map(({ place }) => place), total: places.length, noun: "use", notes };
+  return { places: [...asked, ...ranked.slice(count)], total: places.length, noun: "use", notes };
 }
 
 function unreadNote(files: number): string[] {

@@ -224,3 +224,10 @@ test("images, archives and unrelated files in an old encoding leave no gap", asy
   expect(await gapsOf("backoff")).toEqual([]);
   for (const query of ["espresso", "кофе"]) expect(await gapsOf(query)).toEqual([expect.stringContaining("menu.txt")]);
 });
+
+test("uses are chosen from every file in turn, and listed file by file", async () => {
+  const calls = "ping(1);\nping(2);\nping(3);\n";
+  const workspace = library(makeFolder({ "a.js": calls, "b.js": calls }));
+  const { hits } = await workspace.searchCode({ query: "ping", kind: "usage", topK: 4 });
+  expect(hits.map(({ path, line }) => `${path}:${line}`)).toEqual(["a.js:1", "a.js:2", "b.js:1", "b.js:2"]);
+});
