@@ -60,8 +60,10 @@ export async function resolveFile(workspace: Workspace, given: string, call: Cal
 }
 
 function noSuchPath(given: string, closest: readonly string[], where = ""): WhereforeError {
-  const hint =
-    closest.length > 0 ? `the closest are ${closest.map(inline).join(", ")}` : "give a path from the workspace's root";
+  const otherwise = /\.\w+(?:::?|#)[\p{L}_$]/u.test(given)
+    ? "give lines as FILE:10 or FILE:10-40, or search for the definition by its name"
+    : "give a path from the workspace's root";
+  const hint = closest.length > 0 ? `the closest are ${closest.map(inline).join(", ")}` : otherwise;
   return new WhereforeError("notFound", `There is no ${shown(given)} in the workspace${where}`, hint);
 }
 

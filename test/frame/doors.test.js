@@ -109,6 +109,7 @@ describe("the CLI", () => {
     [["why", "src/retyr.ts"], "the closest are src/retry.ts"],
     [["read", "src/retry.ts:0"], "ask for a line from 1 to 3"],
     [["read", "src/retry.ts:3-1"], "ends before it starts"],
+    [["read", "src/retry.ts:backoffCeiling"], "give lines as FILE:10"],
     [["read", "src"], "is a folder"],
     [["context", "where", "is", "backoff"], 'in quotes: "where is backoff"'],
     [["why", "is", "there", "jitter"], "put a question in quotes"],
