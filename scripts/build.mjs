@@ -7,6 +7,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build, transform } from "esbuild";
+import { cacheCommands, cacheHandshake } from "./code-cache.mjs";
 
 process.chdir(fileURLToPath(new URL("..", import.meta.url)));
 const manifest = JSON.parse(readFileSync("package.json", "utf8"));
@@ -28,8 +29,9 @@ const common = {
 };
 const bundles = await Promise.all([buildLibrary(), buildExecutable(), buildPage()]);
 writeNotices(bundles.flatMap(({ metafile }) => Object.keys(metafile.inputs)));
-writeCodeCache();
 await writeRanks();
+cacheHandshake();
+cacheCommands();
 if (process.argv.includes("--types")) writeTypes();
 
 /** Of the files in some folders, and of the versions of all packages. */
@@ -74,21 +76,6 @@ async function buildExecutable() {
   copyFileSync("scripts/launcher.js", "dist/main.js");
   chmodSync("dist/main.js", 0o755);
   return bundle;
-}
-
-/** Runs the server through a handshake, and keeps the code that V8 compiled for it. */
-function writeCodeCache() {
-  const hello = { protocolVersion: "2025-11-25", capabilities: {}, clientInfo: { name: "build", version: "1" } };
-  const input = [
-    { id: 1, method: "initialize", params: hello },
-    { method: "notifications/initialized" },
-    { id: 2, method: "tools/list" },
-  ]
-    .map((message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`)
-    .join("");
-  const saveOnExit = `import("./dist/main.js").then(({ script }) =>
-    process.on("exit", () => fs.writeFileSync("dist/program.cjs.v8", script.createCachedData())))`;
-  execFileSync(process.execPath, ["--eval", saveOnExit, "wherefore", "mcp"], { input });
 }
 
 function buildPage() {

@@ -8,7 +8,9 @@ const { existsSync, readFileSync } = require("node:fs");
 const { Script } = require("node:vm");
 
 const filename = require.resolve("./program.cjs");
-const cachedData = existsSync(`${filename}.v8`) ? readFileSync(`${filename}.v8`) : undefined;
+// A server must be quick to shake hands, so it does not load the code of a whole answer.
+export const cachePath = `${filename}.${process.argv.includes("mcp") ? "server" : "command"}.v8`;
+const cachedData = existsSync(cachePath) ? readFileSync(cachePath) : undefined;
 
 export const script = new Script(readFileSync(filename, "latin1"), { filename, cachedData });
 // Nothing is hashed before the first call, and `crypto` is slow to load.
