@@ -248,7 +248,11 @@ describe("consent", () => {
     ];
     const files = { "db.js": `export const settings = {\n  pool: 4,\n  auth: "${key}",\n};\n`, deploy: pem.join("") };
     const repo = unexplainedLine({ files, notes: `The old one was ${key}.` });
-    const calls = [READ_NOTES, ["get_commit_diff", { commit: "HEAD~2" }]];
+    const calls = [
+      READ_NOTES,
+      ["get_commit_diff", { commit: "HEAD~2" }],
+      ["get_commit_diff", { commit: "HEAD~2", path: "deploy", from: 2 }],
+    ];
     const { sent } = await run(({ turn }) => ({ calls: turn === 0 ? calls : [["give_up", {}]] }), {
       repo,
       settings: { redact },
