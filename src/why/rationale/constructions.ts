@@ -3,6 +3,8 @@
  * The lesser ones are the halves of a reason: "crash" names a harm, and "crash when the list is empty" explains a line.
  * Patterns see lower-case text in which code is `CODE`, a link or issue number is `REF`, and "n't" is " not".
  */
+import { compiled } from "../../text/compiled.js";
+
 export type Construction = {
   name: string;
   points: number;
@@ -17,7 +19,7 @@ const anyOf = (list: string) =>
     .trim()
     .split(/\s*,\s+/)
     .join("|")})`;
-const words = (...patterns: string[]) => new RegExp(`(?<![\\w-])(?:${patterns.join("|")})(?![\\w])`);
+const words = (...patterns: string[]) => compiled(new RegExp(`(?<![\\w-])(?:${patterns.join("|")})(?![\\w])`));
 /** Up to `count` words of the same clause. */
 const gap = (count: number) => `(?: [^\\s,;]+){0,${count}}`;
 
