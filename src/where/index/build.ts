@@ -11,6 +11,11 @@ import { batchesOf, totalCostOf } from "./plan.js";
 const BYTES_PER_WORKER = 24 * 2 ** 20;
 /** Each holds some 150 MB while it builds. */
 const MOST_WORKERS = 4;
+/** From here one worker pays for its start, if it leaves this thread free for other work. */
+const LEAST_BYTES_ASIDE = 2 * 2 ** 20;
+
+/** `isBusy`: this thread has much else to do meanwhile. */
+export type BuildOptions = { isBusy?: boolean };
 
 export class Build {
   readonly #setup: WorkerSetup;
@@ -36,11 +41,11 @@ export class Build {
     Atomics.store(this.#setup.stop, 0, 1);
   }
 
-  async run(files: readonly ScannedFile[], call: Call): Promise<void> {
-    const workers = Math.min(availableParallelism(), MOST_WORKERS, Math.floor(totalCostOf(files) / BYTES_PER_WORKER));
+  async run(files: readonly ScannedFile[], call: Call, options: BuildOptions = {}): Promise<void> {
+    const workers = workersFor(totalCostOf(files), options);
     const batches = batchesOf(files, Math.max(1, workers));
     this.#total = files.length;
-    if (workers > 1) await Promise.all(Array.from({ length: workers }, () => this.#runInWorker(batches)));
+    await Promise.all(Array.from({ length: workers }, () => this.#runInWorker(batches)));
     for (const batch of batches) if (!this.isStopped) await this.#runHere(batch, call);
   }
 
@@ -73,4 +78,11 @@ export class Build {
       await worker?.on("error", () => {}).terminate();
     }
   }
+}
+
+function workersFor(bytes: number, { isBusy }: BuildOptions): number {
+  const cores = availableParallelism();
+  const workers = Math.min(cores, MOST_WORKERS, Math.floor(bytes / BYTES_PER_WORKER));
+  if (workers > 1) return workers;
+  return isBusy && cores > 1 && bytes >= LEAST_BYTES_ASIDE ? 1 : 0;
 }

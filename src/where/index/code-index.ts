@@ -6,7 +6,7 @@ import { Call, CouldNotLook } from "../../evidence/call.js";
 import { readDiskBytes } from "../../workspace/disk.js";
 import { type Scan, scanFiles } from "../../workspace/scan.js";
 import { oncePer, type Workspace } from "../../workspace/workspace.js";
-import { Build } from "./build.js";
+import { Build, type BuildOptions } from "./build.js";
 import { holdingsOf, segmentsToRetire } from "./plan.js";
 import { wasUnreadable } from "./segment.js";
 import { Shelf } from "./shelf.js";
@@ -16,8 +16,8 @@ export type { IndexedFile } from "./segment.js";
 export type { CodeIndex, Postings } from "./snapshot.js";
 
 /** The same object as last time if nothing changed. At the deadline it is partial, and the call has a gap. */
-export function codeIndex(workspace: Workspace, call: Call): Promise<CodeIndex> {
-  return indexerOf(workspace).refresh(call);
+export function codeIndex(workspace: Workspace, call: Call, options?: BuildOptions): Promise<CodeIndex> {
+  return indexerOf(workspace).refresh(call, options);
 }
 
 /** For the `index` command: indexes the workspace, saves the index, and says how much it holds. */
@@ -54,7 +54,7 @@ class Indexer {
     });
   }
 
-  async refresh(call: Call): Promise<CodeIndex> {
+  async refresh(call: Call, options?: BuildOptions): Promise<CodeIndex> {
     const reserveMs = Math.min(MOST_RESERVE_MS, call.remainingMs * RESERVE_SHARE);
     const needed = await this.#scan(call);
     if (needed === undefined) return this.#unlisted(call);
@@ -62,7 +62,7 @@ class Indexer {
     for (let hasTime = true; ; hasTime = call.remainingMs > reserveMs && !this.#workspace.closing.aborted) {
       if (this.#complete && this.#complete.number >= needed) return this.#complete.index;
       if (!hasTime) return this.#partial(call);
-      await this.#waitFor((this.#job ??= this.#start()), call, reserveMs);
+      await this.#waitFor((this.#job ??= this.#start(options)), call, reserveMs);
     }
   }
 
@@ -78,13 +78,13 @@ class Indexer {
     }
   }
 
-  #start(): Job {
+  #start(options?: BuildOptions): Job {
     const build = new Build(this.#workspace.root, (segment) => this.#shelf.add(segment));
-    const finished = this.#update(build).finally(() => (this.#job = undefined));
+    const finished = this.#update(build, options).finally(() => (this.#job = undefined));
     return { build, finished, waiting: 0 };
   }
 
-  async #update(build: Build): Promise<void> {
+  async #update(build: Build, options?: BuildOptions): Promise<void> {
     const { scan, number } = this.#latest;
     const call = new Call();
     await this.#shelf.load(call);
@@ -92,7 +92,7 @@ class Indexer {
     const before = holdingsOf(scan.files, this.#shelf.segments);
     const retired = segmentsToRetire(before);
     const wanted = scan.files.filter((_, i) => !before[i] || retired.has(before[i].segment));
-    await build.run(wanted, call);
+    await build.run(wanted, call, options);
     const kept = this.#shelf.segments.filter((segment) => !retired.has(segment));
     const holdings = wanted.length > 0 ? holdingsOf(scan.files, kept) : before;
     if (holdings.includes(undefined)) return;

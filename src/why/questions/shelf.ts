@@ -29,7 +29,8 @@ export async function openShelf(
   call: Call,
 ): Promise<Shelf> {
   const holds = (file: string) => !path || file === path || file.startsWith(`${path}/`);
-  const index = await codeIndex(workspace, call);
+  // Where there are files to index, there are commits too, and those are indexed meanwhile.
+  const index = await codeIndex(workspace, call, { isBusy: true });
   if (!commit) {
     index.addGaps(call, (file) => holds(file) && isDoc(file));
     return {
