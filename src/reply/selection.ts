@@ -66,7 +66,9 @@ function bestSpans(page: Page, { spans: ranked, query, notes }: Context, reasons
     const { blocks, kept: quotes, gaps } = withReasons(page, blocksOf(page, chosen), reasons, roomForReasons);
     const taken = new Set(chosen);
     const left = worthy.filter((span) => !taken.has(span));
-    const tally = ranked.length > 0 ? [`${chosen.length} of ${counted(ranked.length, "span")} kept`] : [];
+    // Merged neighbours count once, as the reader sees them.
+    const total = blocks.length + ranked.length - chosen.length;
+    const tally = total > 0 ? [`${blocks.length} of ${counted(total, "span")} kept`] : [];
     return {
       blocks,
       quotes,

@@ -139,5 +139,7 @@ test("every line that is not blank is in exactly one piece", async () => {
 test("neighbours that are shown as one block are not all called by the first one's name", async () => {
   const pair = "function pingHost() {\n  send(1);\n}\n\nfunction pingPort() {\n  send(2);\n}\n";
   const workspace = library(makeFolder({ "net.js": pair, "filler.js": "fill(1);\n".repeat(2000) }));
-  expect((await workspace.selectContext({ query: "ping" })).text).toMatch(/^net.js:1-7 function pingHost and 1 more\n/);
+  const { text } = await workspace.selectContext({ query: "ping" });
+  expect(text).toContain("1 of 1 span kept");
+  expect(text).toMatch(/^net.js:1-7 function pingHost and 1 more\n/);
 });
