@@ -60,6 +60,17 @@ export class Call {
     this.#gaps.set(`${kind} ${detail}`, { kind, detail });
   }
 
+  /** For work whose parts race: its gaps are sorted, so that the reply does not depend on which part was first. */
+  async racing<T>(work: () => Promise<T>): Promise<T> {
+    const earlier = this.#gaps.size;
+    const result = await work();
+    for (const [key, gap] of [...this.#gaps].slice(earlier).sort(([a], [b]) => (a < b ? -1 : 1))) {
+      this.#gaps.delete(key);
+      this.#gaps.set(key, gap);
+    }
+    return result;
+  }
+
   progress(label: string, done: number, total?: number, trailEntry?: TrailEntry): void {
     this.#options.onProgress?.({ label, done, total, ...(trailEntry && { trailEntry }) });
   }

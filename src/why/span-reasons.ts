@@ -22,7 +22,8 @@ export async function reasonsForSpans(
 ): Promise<SpanReasons> {
   const best = ranked[0]?.score ?? 0;
   const top = ranked.slice(0, TRACED_SPANS).filter(({ score }) => score >= LEAST_SHARE_OF_BEST * best);
-  return new Map(await Promise.all(top.map(async (span) => [span, await reasonsFor(workspace, span, call)] as const)));
+  const trace = async (span: RankedSpan) => [span, await reasonsFor(workspace, span, call)] as const;
+  return new Map(await call.racing(() => Promise.all(top.map(trace))));
 }
 
 async function reasonsFor(

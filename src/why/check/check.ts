@@ -98,10 +98,9 @@ async function reviewChange(
   const additions = edits.flatMap(({ after, added }) =>
     after ? { after, lines: new Map([...added].filter(([key]) => !removed.has(key))) } : [],
   );
-  const [comebacks = []] = await Promise.all([
-    call.attempt(() => comebacksIn(inquiry, additions)),
-    ...Array.from({ length: FILES_AT_ONCE }, work),
-  ]);
+  const [comebacks = []] = await call.racing(() =>
+    Promise.all([call.attempt(() => comebacksIn(inquiry, additions)), ...Array.from({ length: FILES_AT_ONCE }, work)]),
+  );
   if (unchecked.size > 0) {
     const names = [...unchecked].slice(0, NAMED_FILES).join(", ") + (unchecked.size > NAMED_FILES ? ", …" : "");
     call.addGap("skippedFile", `${counted(unchecked.size, "file")} not checked: ${names}`);
