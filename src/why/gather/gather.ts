@@ -42,8 +42,10 @@ export async function gatherReasons(
   const topic = topicAt(lineage.place);
   const witnesses: Witness[] = [];
   const judged: Judged[] = [];
-  const hear = async (find: () => Promise<Witness[]>) => {
-    for (const witness of (await call.attempt(find)) ?? []) {
+  /** Looks for all at once, since each may wait for git, and judges in the order given. */
+  const hear = async (...finders: (() => Promise<Witness[]>)[]) => {
+    const found = await Promise.all(finders.map((find) => call.attempt(find)));
+    for (const witness of found.flatMap((each) => each ?? [])) {
       witnesses.push(witness);
       judged.push(...judge(witness, topic));
       await call.breathe();
@@ -57,9 +59,11 @@ export async function gatherReasons(
   await hear(() => docsWrittenWith(lineage, edits));
   const isFar = !nearOnly && !judged.some(isReason);
   if (isFar) {
-    await hear(() => mergeWitnesses(lineage, edits, call));
-    await hear(() => earlierLife(workspace, lineage, call));
-    await hear(() => docsAtTip(workspace, lineage, edits, call));
+    await hear(
+      () => mergeWitnesses(lineage, edits, call),
+      () => earlierLife(workspace, lineage, call),
+      () => docsAtTip(workspace, lineage, edits, call),
+    );
   }
   const opened = await hearThreads(workspace, lineage, { edits, witnesses, judged, topic, nearOnly, threads }, call);
   const messages = new Set(

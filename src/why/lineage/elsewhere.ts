@@ -2,6 +2,7 @@
 import { posix } from "node:path";
 import type { ChangedFile } from "../../git/changes.js";
 import { partsOf } from "../../text/terms.js";
+import { oncePer } from "../../workspace/workspace.js";
 import type { Archive } from "./archive.js";
 import { type Found, findPiece, type Piece, wholeFile, wordsIn } from "./piece.js";
 import { holdsSome, probesOf, shareOfLines } from "./resemblance.js";
@@ -20,8 +21,28 @@ const LEAST_WORD_SHARE = 0.35;
 const MOST_WORDS = 60;
 const TEMPLATE_NAME_SHARE = 0.6;
 
+/** Every line of a renamed file leads to the same search. An answer lives as long as the archive keeps the change. */
+const formerFilesIn = oncePer<readonly ChangedFile[], Map<string, Pick<Version, "id" | "path"> | undefined>>(
+  () => new Map(),
+);
+
 /** The deleted file that an added one continues. */
 export async function findFormerFile(
+  archive: Archive,
+  file: Version,
+  changes: readonly ChangedFile[],
+): Promise<Version | undefined> {
+  const known = formerFilesIn(changes);
+  const key = `${file.id} ${file.path}`;
+  const former = known.get(key);
+  if (known.has(key)) return former && archive.blob(former.id, former.path);
+  const found = await searchDeletedFiles(archive, file, changes);
+  // A search that was cut short must leave its gap on every call.
+  if (changes.length <= MOST_READ) known.set(key, found && { id: found.id, path: found.path });
+  return found;
+}
+
+async function searchDeletedFiles(
   archive: Archive,
   file: Version,
   changes: readonly ChangedFile[],

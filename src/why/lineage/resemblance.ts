@@ -23,9 +23,8 @@ export function probesOf({ text }: Version): string[] {
 }
 
 export function holdsSome(file: Version, probes: readonly string[]): boolean {
-  return (
-    probes.filter((probe) => file.occurrences(probe, 1) > 0).length >= Math.floor(LEAST_PROBES_HELD * probes.length)
-  );
+  let lacking = Math.floor(LEAST_PROBES_HELD * probes.length);
+  return lacking === 0 || probes.some((probe) => (lacking -= file.occurrences(probe, 1)) === 0);
 }
 
 function codeLines(text: string): string[] {

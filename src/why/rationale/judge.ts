@@ -44,7 +44,7 @@ export type Judged = Passage & {
 /** The passages of a witness, best first. They do not overlap, and each is at most 600 characters. */
 export function judge(witness: Witness, commonTopic: Topic): Judged[] {
   const topic = witness.topic ?? commonTopic;
-  const settings = settingsOf(paragraphsOf(witness.source, witness.within), witness.source.address.kind);
+  const settings = settingsIn(witness);
   const passages = worthJudging(settings, topic).flatMap((setting) => judgeParagraph(setting, witness, topic));
   const taken = new Uint8Array(witness.source.text.length);
   return passages.sort(bestFirst).filter(({ quote: { start, end } }) => {
@@ -52,6 +52,16 @@ export function judge(witness: Witness, commonTopic: Topic): Judged[] {
     taken.fill(1, start, end);
     return true;
   });
+}
+
+/** One squash message is a witness for every line that it wrote. */
+const wholeSources = new WeakMap<Source, Setting[]>();
+
+function settingsIn({ source, within }: Witness): Setting[] {
+  const known = within ? undefined : wholeSources.get(source);
+  const settings = known ?? settingsOf(paragraphsOf(source, within), source.address.kind);
+  if (!within) wholeSources.set(source, settings);
+  return settings;
 }
 
 function judgeParagraph(setting: Setting, witness: Witness, topic: Topic): Judged[] {
