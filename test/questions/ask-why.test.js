@@ -135,6 +135,13 @@ describe("changes that took something away", () => {
     expect((await ask(repo, "Why was templateCache dropped?", { path: "src/cache.js" })).status).toBe("recovered");
   });
 
+  test("a commit that also moves tests explains the change in its title", async () => {
+    const message = "Move checksum helpers and tests to core\n\nThe client imports them, so they made an import cycle.";
+    const repo = makeRepo([START, { message, files: { "core/sum.js": "1\n" } }]);
+    const report = await ask(repo, "Why are the checksum helpers in core?");
+    expect(report.reasons).toMatchObject([{ commit: repo.commits[1] }]);
+  });
+
   test("a bare revert is not explained by what it reverted", async () => {
     const repo = makeRepo([START, ADD_CACHE]);
     const revert = revertOf(repo, "");
@@ -206,6 +213,18 @@ describe("declining", () => {
       "Why was the worker pool limit raised to 64?",
     );
     expect(report).toMatchObject({ status: "partial", evidence: [{ quote: expect.stringContaining("to 64") }] });
+  });
+
+  test("a reason for an option is not the reason for a default that never was", async () => {
+    const message = "Sort the manifest keys on request\n\nSome users want it, because their diffs are noisy otherwise.";
+    const repo = makeRepo([START, { message, files: { "a.js": "1\n" } }]);
+    expect((await ask(repo, "Why can manifest keys be sorted?")).status).toBe("recovered");
+    expect((await ask(repo, "Why are manifest keys sorted by default?")).status).not.toBe("recovered");
+  });
+
+  test("'the X option' was not removed while the code has X", async () => {
+    const report = await ask(makeRepo([START, JITTER]), "Why was the reconnectDelay option removed?");
+    expect(report.text).toContain("the premise looks false");
   });
 
   test("a commit that tidies the docs does not explain the code", async () => {

@@ -31,7 +31,7 @@ export async function searchCommits(history: History, question: Question, call: 
 export function commitLeads({ matcher }: Inquiry, ranked: readonly RankedCommit[]): Lead[] {
   const commits = ranked.map(({ commit }) => commit);
   const undone = new Map(commits.map((commit) => [commit, revertedAmong(commits, commit)]));
-  return ranked.flatMap(({ commit, matches, files, routine }) => {
+  return ranked.flatMap(({ commit, matches, files, routine }, rank) => {
     if (routine === "release" || routine === "generated") return [];
     const changed = [...matches].filter(([, fields]) =>
       fields.some((field) => field !== "subject" && field !== "body"),
@@ -44,6 +44,7 @@ export function commitLeads({ matcher }: Inquiry, ranked: readonly RankedCommit[
       ...lead,
       role: revertedBy ? `${lead.role}; reverted by ${shortId(revertedBy.id)}` : lead.role,
       revertedBy,
+      rank,
       change: { files, added: matcher.echoOfTerms(termsIn("added")), removed: matcher.echoOfTerms(termsIn("removed")) },
       references: [...lead.references, ...inherited],
     }));

@@ -4,7 +4,15 @@ import { withoutRepeats } from "../rationale/repeats.js";
 import type { Verdict } from "../verdict.js";
 import { type Claim, isUndoing } from "./claims.js";
 import { describeSurvivor, type Premise } from "./premise.js";
-import { isSameMatter, marginOf, sharesReference, subjectPoints, type Weighed, withSignal } from "./weigh.js";
+import {
+  isMereUpkeep,
+  isSameMatter,
+  marginOf,
+  sharesReference,
+  subjectPoints,
+  type Weighed,
+  withSignal,
+} from "./weigh.js";
 import { WEIGHTS } from "./weights.js";
 
 export type Decision = Pick<Verdict, "rejected" | "confidence" | "confidenceFacts" | "note"> & {
@@ -13,10 +21,10 @@ export type Decision = Pick<Verdict, "rejected" | "confidence" | "confidenceFact
   candidates: Weighed[];
 };
 
-/** Of the best lead: its margin over other subjects, plus this share of its own score. */
-const SURE = { scoreShare: 0.5, enough: 1.8, medium: 2.8, high: 4.5 };
+/** For the confidence in an answer: its margin over other subjects, plus this share of its own score. */
+const SURE = { scoreShare: 0.5, medium: 2.8, high: 4.5 };
 /** Scores: the least that can be an answer, worth a reader's time, and a subject that the asker may have meant. */
-const ANSWER = -1;
+const ANSWER = -0.5;
 const WORTH_READING = -4.5;
 const PLAUSIBLE = -1.5;
 const MOST_SHOWN = 3;
@@ -42,7 +50,7 @@ export function decide(leads: readonly Weighed[], claim: Claim, premise: Premise
       });
 
   const theChange = best && isUndoing(claim) ? plainerChange(best, others) : undefined;
-  if (best && !theChange && best.score >= ANSWER && sureness >= SURE.enough && answers(best, claim)) {
+  if (best && !theChange && standsOut(best, margin) && answers(best, claim)) {
     const allies = others.filter(
       (each) => isSameMatter(each, best) && (each.score >= PLAUSIBLE || carriesOn(each, best)) && answers(each, claim),
     );
@@ -79,6 +87,14 @@ export function decide(leads: readonly Weighed[], claim: Claim, premise: Premise
   };
 }
 
+/** The margin that an answer needs, and how much more for the share of the question in a word that it lacks. */
+const MARGIN = { least: 0.6, perUnsaidShare: 4 };
+
+/** "Why does X minify Y" has a clear best match even if X never did: the text on X and Y that lacks "minify". */
+function standsOut({ score, unsaidShare }: Weighed, margin: number): boolean {
+  return score >= ANSWER && margin >= MARGIN.least + MARGIN.perUnsaidShare * unsaidShare;
+}
+
 /** A title must be this much more on the subject to be the change asked about, in place of a better-argued one. */
 const PLAINER_BY = 0.1;
 
@@ -96,9 +112,11 @@ function plainerChange(best: Weighed, others: readonly Weighed[]): Weighed | und
 
 /** With no answer to give, what fits the question best is worth showing beside the reasons for something else. */
 function fittestBeside(shown: readonly Weighed[], ranked: readonly Weighed[]): Weighed | undefined {
-  // Without the credit for having a body, which the bare title that is asked about lacks.
-  const fitOf = (each: Weighed) =>
-    subjectPoints(each) - WEIGHTS.bodyUnderThatTitle * each.measures.subject.bodyUnderThatTitle;
+  // Without the credit for a body and for a high rank, which the bare title that is asked about may lack.
+  const fitOf = (each: Weighed) => {
+    const { bodyUnderThatTitle, searchRank } = each.measures.subject;
+    return subjectPoints(each) - WEIGHTS.bodyUnderThatTitle * bodyUnderThatTitle - WEIGHTS.searchRank * searchRank;
+  };
   const least = fitOf(shown.at(-1) as Weighed);
   return ranked
     .filter((each) => fitOf(each) > least && !shown.some((other) => isSameChange(each, other)))
@@ -119,12 +137,11 @@ const ANOTHER_CHANGE = 0.45;
 
 /** However well its words match, the case for adding a thing is not the reason for taking it away. */
 function answers(weighed: Weighed, claim: Claim): boolean {
-  const { wasReverted, tellsNoSuchChange, tellsAnotherChange, upkeep } = weighed.measures.subject;
+  const { wasReverted, tellsNoSuchChange, tellsAnotherChange, lacksDefault } = weighed.measures.subject;
   // "No longer" and "instead" are often told as what is done now, with no word for the change.
   const isTold =
     (!tellsNoSuchChange && tellsAnotherChange < ANOTHER_CHANGE) || claim === "stopped" || claim === "replaced";
-  // A commit to docs or tests gives the reason for that edit, and not for the code that they are about.
-  return givesReason(weighed) && isTold && !wasReverted && !upkeep;
+  return givesReason(weighed) && isTold && !wasReverted && !lacksDefault && !isMereUpkeep(weighed);
 }
 
 /** A long message sets the scene in the paragraph that names the subject, and often argues in the next. */

@@ -24,6 +24,8 @@ export type Lead = {
   references: readonly string[];
   /** The question's words that the commit made more or less frequent. */
   change?: { files: number; added: Echo; removed: Echo };
+  /** The commit's place in the history search, from 0. */
+  rank?: number;
   /** The commit that undid this one. */
   revertedBy?: Commit;
   /** API documentation says what to do and what for, which is seldom why the code is so. */

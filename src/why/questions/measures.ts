@@ -37,11 +37,22 @@ export function echoAround(matcher: Matcher, { account, setting }: Lead): Echo {
     .map((own, at) => Math.max(own, NEIGHBOUR_WORTH * (near[at] as number), SETTING_WORTH * (setting[at] as number)));
 }
 
+/** The share of the question in its weightiest word that is nowhere in or around the lead. */
+export function unsaidShareOf(matcher: Matcher, lead: Lead): number {
+  const around = echoAround(matcher, lead);
+  const unsaid = matcher.words.map(({ kind, isAside }, at) =>
+    kind === "everyday" || isAside || around[at] ? 0 : (matcher.shares[at] as number),
+  );
+  return Math.max(...unsaid);
+}
+
 /** The weight of words past which more add nothing. A rare word weighs about 0.7. */
 const DECISIVE_WEIGHT = { question: 4, passage: 3.5, sentence: 2 };
 const LONGEST_TITLE_CHARS = 150;
 /** A capitalised word with less of the question than this is an everyday one, such as "HTTP" in a web server. */
 const LEAST_PROPER_SHARE = 0.15;
+/** What the history search did not rank, such as a doc, stands between its second and third commit. */
+const UNRANKED = 0.4;
 
 function subjectMeasures(matcher: Matcher, lead: Lead, { title, best }: Reading) {
   const around = echoAround(matcher, lead);
@@ -66,6 +77,8 @@ function subjectMeasures(matcher: Matcher, lead: Lead, { title, best }: Reading)
     bodyUnderThatTitle: lead.account.hasBody ? titleOnSubject : 0,
     longTitle: Math.min(1, lead.account.headline.length / LONGEST_TITLE_CHARS),
     lacksName: Number(lacks),
+    lacksDefault: Number(matcher.words.some(({ term }, at) => term === "default" && !around[at])),
+    searchRank: lead.rank === undefined ? UNRANKED : 1 / (1 + lead.rank),
   };
 }
 

@@ -21,6 +21,9 @@ export type Premise = {
 };
 
 const MOST_FILES_READ = 6;
+/** "The --force flag" says no more than "--force". */
+const SORT_OF_NAME =
+  /^(?:flag|option|setting|parameter|argument|field|property|type|module|macro|helper|command|api)$/i;
 
 /** `terms` are the history's counts of the question's words, if it could be read. */
 export async function checkPremise(inquiry: Inquiry, terms: readonly RankedTerm[] = []): Promise<Premise> {
@@ -28,7 +31,7 @@ export async function checkPremise(inquiry: Inquiry, terms: readonly RankedTerm[
   const [name] = question.names;
   const survivor = name === undefined ? undefined : await survivorOf(inquiry, name);
   const isBare = question.words.every(
-    ({ text, kind }) => kind === "everyday" || /^v?\d/.test(text) || name?.includes(text),
+    ({ text, kind }) => kind === "everyday" || /^v?\d/.test(text) || SORT_OF_NAME.test(text) || name?.includes(text),
   );
   const isRemoval = question.claim === "removed";
   const isUnknown = (term: string) =>

@@ -7,11 +7,11 @@ import { subjectTermsOf } from "../rationale/topic.js";
 import type { Passage } from "../verdict.js";
 import { textOfAccount } from "./accounts.js";
 import type { Inquiry, Lead } from "./inquiry.js";
-import { echoAround, type Measures, measuresOf } from "./measures.js";
+import { echoAround, type Measures, measuresOf, unsaidShareOf } from "./measures.js";
 import { WEIGHTS } from "./weights.js";
 
 /** `score` is the sum of `signals`: at 0, the lead is as likely as not to hold the answer. */
-export type Weighed = Passage & { lead: Lead; measures: Measures; score: number };
+export type Weighed = Passage & { lead: Lead; measures: Measures; unsaidShare: number; score: number };
 
 const MOST_WEIGHED = 50;
 const MOST_LINKED = 20;
@@ -62,12 +62,30 @@ const WIDEST_MARGIN = 5;
 /** How far a lead is ahead of all other subjects together. It tells a right answer better than the score does. */
 export function marginOf(lead: Weighed, all: readonly Weighed[]): number {
   const rivals: Weighed[] = [];
-  for (const each of all) if (![lead, ...rivals].some((other) => isSameMatter(each, other))) rivals.push(each);
+  for (const each of all.filter(isContender))
+    if (![lead, ...rivals].some((other) => isSameMatter(each, other))) rivals.push(each);
   return Math.min(WIDEST_MARGIN, lead.score - Math.log(rivals.reduce((sum, { score }) => sum + Math.exp(score), 0)));
+}
+
+/** A commit that was undone is no rival to its revert, nor an edit of docs or tests to the change that it follows. */
+function isContender(weighed: Weighed): boolean {
+  return !weighed.measures.subject.wasReverted && !isMereUpkeep(weighed);
+}
+
+/** A title this much on the subject is the change asked about, though it mentions docs or tests. */
+const OWN_TITLE = 0.55;
+/** Unless it only changes what is said or tested of the subject. */
+const SECOND_HAND = /\b(?:mention|referenc|clarif|document|explain|describ|notes?\b|typo|tests? (?:for|of|that)\b)/i;
+
+/** A commit to docs or tests gives the reason for that edit, and not for the code that they are about. */
+export function isMereUpkeep({ lead, measures: { subject } }: Weighed): boolean {
+  return subject.upkeep > 0 && (subject.titleOnSubject < OWN_TITLE || SECOND_HAND.test(lead.account.headline));
 }
 
 /** Two texts with this share of words in common tell of one change, as a commit and its changelog entry do. */
 const SAME_WORDS_SHARE = 0.7;
+/** A doc or a comment retells its commit more freely, whereas two commits that are this alike are often two changes. */
+const RETOLD = { share: 0.45, leastWords: 4 };
 
 export function isSameMatter({ lead: a }: Weighed, { lead: b }: Weighed): boolean {
   const isOneSource = a.account.source === b.account.source;
@@ -75,8 +93,16 @@ export function isSameMatter({ lead: a }: Weighed, { lead: b }: Weighed): boolea
     return true;
   if (isOneSource && a.account.start < b.account.end && b.account.start < a.account.end) return true;
   if (!isOneSource && sharesReference(a, b)) return true;
-  const [few, many] = [termsOf(a), termsOf(b)].sort((x, y) => x.size - y.size) as [Set<string>, Set<string>];
-  return few.size > 2 && [...few].filter((term) => many.has(term)).length >= SAME_WORDS_SHARE * few.size;
+  if (a.account.source.address.kind !== b.account.source.address.kind) {
+    const { common, fewest } = overlapOf(termsOf(a).withHeadline, termsOf(b).withHeadline);
+    if (common >= Math.max(RETOLD.leastWords, RETOLD.share * fewest)) return true;
+  }
+  const { common, fewest } = overlapOf(termsOf(a).own, termsOf(b).own);
+  return fewest > 2 && common >= SAME_WORDS_SHARE * fewest;
+}
+
+function overlapOf(a: ReadonlySet<string>, b: ReadonlySet<string>): { common: number; fewest: number } {
+  return { common: [...a].filter((term) => b.has(term)).length, fewest: Math.min(a.size, b.size) };
 }
 
 export function withSignal(weighed: Weighed, signal: Signal): Weighed {
@@ -96,7 +122,15 @@ function weighAlone(inquiry: Inquiry, lead: Lead): Weighed {
       .map(([name, value]) => ({ name, points: Math.round(100 * value * WEIGHTS[name as keyof typeof WEIGHTS]) / 100 }))
       .filter(({ points }) => points !== 0);
     const { source, start, end } = lead.account;
-    weighed = { lead, measures, quote: source.quote(start, end), role: lead.role, signals, score: scoreOf(signals) };
+    weighed = {
+      lead,
+      measures,
+      unsaidShare: unsaidShareOf(inquiry.matcher, lead),
+      quote: source.quote(start, end),
+      role: lead.role,
+      signals,
+      score: scoreOf(signals),
+    };
     measured.set(lead, weighed);
   }
   return weighed;
@@ -110,10 +144,16 @@ export function sharesReference(a: Lead, b: Lead): boolean {
   return a.references.some((reference) => b.references.includes(reference));
 }
 
-const knownTerms = new WeakMap<Lead, Set<string>>();
+type Terms = { own: Set<string>; withHeadline: Set<string> };
 
-function termsOf(lead: Lead): Set<string> {
+const knownTerms = new WeakMap<Lead, Terms>();
+
+function termsOf(lead: Lead): Terms {
   let terms = knownTerms.get(lead);
-  if (!terms) knownTerms.set(lead, (terms = new Set(subjectTermsOf(textOfAccount(lead.account)))));
+  if (!terms) {
+    const own = new Set(subjectTermsOf(textOfAccount(lead.account)));
+    terms = { own, withHeadline: new Set([...own, ...subjectTermsOf(lead.account.headline)]) };
+    knownTerms.set(lead, terms);
+  }
   return terms;
 }

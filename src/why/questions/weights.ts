@@ -6,7 +6,7 @@ import type { Measures } from "./measures.js";
 
 export const WEIGHTS: Record<"start" | keyof Measures["subject"] | keyof Measures["reason"], number> = {
   /** Nearly every passage is about something else. */
-  start: -12.7,
+  start: -13.3,
 
   /** The more a question says, the less of it any answer repeats. */
   specificQuestion: 3.9,
@@ -22,6 +22,10 @@ export const WEIGHTS: Record<"start" | keyof Measures["subject"] | keyof Measure
   longTitle: -1.8,
   /** A false premise shows as a name that nothing has. */
   lacksName: -1,
+  /** That a thing can be done does not say why it is the default, nor even that it is. */
+  lacksDefault: -2.8,
+  /** The history search has seen the whole commit, with its paths and changed lines. */
+  searchRank: 1.5,
 
   tellsNoSuchChange: -1.9,
   tellsAnotherChange: -3,
