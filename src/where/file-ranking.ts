@@ -85,11 +85,13 @@ function byPostings(search: Search, meanings: Float32Array | undefined, count: n
   };
   for (const [number, { weight }] of mentioned) columns.mentioned[number] = weight;
   const { termMatch, definitionTerms, pathTerms, definesName, meaning } = columns;
+  const holders = holdersOfName(search);
   const numbers: number[] = [];
   let best = 0;
   for (let number = 0; number < index.files.length; number++) {
     const words = termMatch[number]! + pathTerms[number]! + definesName[number]! + columns.mentioned[number]!;
     if ((words === 0 && meaning[number]! < CLEARLY_RELATED) || !isInScope(index.files[number]!.path)) continue;
+    if (holders && !holders.has(number)) continue;
     numbers.push(number);
     best = Math.max(best, termMatch[number]!);
   }
@@ -112,6 +114,14 @@ function byPostings(search: Search, meanings: Float32Array | undefined, count: n
     return { file: index.files[number]!, measures, mentions: mentioned.get(number)?.mentions ?? [] };
   });
   return { candidates, matching: numbers.length };
+}
+
+/** Where the one name that was asked for exists, a file with only some of its words is about something else. */
+function holdersOfName({ index, matcher, isInScope }: Search): Set<number> | undefined {
+  if (!matcher.wholeName) return undefined;
+  const { term, body } = matcher.wholeName;
+  const holders = [...body.files, ...index.postings("path", term).files];
+  return holders.some((number) => isInScope(index.files[number]!.path)) ? new Set(holders) : undefined;
 }
 
 async function byReading(search: Search, candidates: Candidate[], call: Call): Promise<RankedFile[]> {

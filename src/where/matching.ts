@@ -1,7 +1,7 @@
 /** Weighs a query's keywords by how rare the workspace makes them, and finds them in a text. */
 import { compareText } from "../evidence/signals.js";
 import { cachedTermsOf } from "../text/cached-terms.js";
-import { STOP_TERMS } from "../text/terms.js";
+import { partsOf, STOP_TERMS, wordsOf } from "../text/terms.js";
 import type { CodeIndex, Postings } from "./index/code-index.js";
 import type { Keyword, Query } from "./query.js";
 
@@ -25,6 +25,8 @@ const PREFIX_CHARS = 5;
 
 export class Matcher {
   readonly terms: readonly SearchTerm[];
+  /** When the query is one name of several words, such as `parseHeader`: the term for all of it. */
+  readonly wholeName: SearchTerm | undefined;
   readonly #indexes: Map<string, number>;
   readonly #ofWords = new Map<string, number[]>();
   /** Finds the words that may hold a term. Splitting and stemming every word instead is ten times slower. */
@@ -32,6 +34,8 @@ export class Matcher {
 
   constructor(query: Query, index: CodeIndex) {
     this.terms = searchTermsOf(query, index);
+    const parts = query.class === "name" ? partsOf(wordsOf(query.text).at(-1) ?? "") : [];
+    this.wholeName = parts.length > 1 ? this.terms.find(({ term }) => term === parts.join("")) : undefined;
     this.#indexes = new Map(this.terms.map(({ term }, i) => [term, i]));
     const prefixes = new Set(this.terms.map(({ term }) => prefixOf(term)).filter((prefix) => /^\w+$/.test(prefix)));
     this.#candidates = new RegExp([...prefixes, "[\\u00c0-\\uffff]"].join("|"), "gi");

@@ -69,6 +69,8 @@ export async function rankSpans(
   const spans: RankedSpan[] = [];
   /** Pieces of files that are there by their path or their meaning alone. */
   const wordless: RankedSpan[] = [];
+  /** Where the one name that was asked for is found, pieces with only some of its words are left out. */
+  const withName = new Set<RankedSpan>();
   for (const file of files) {
     await call.breathe();
     if (call.expired && spans.length > 0) {
@@ -76,7 +78,7 @@ export async function rankSpans(
       break;
     }
     const outline = await file.opened.outline();
-    for (const { piece, symbol, measures } of measureSpans(
+    for (const { piece, symbol, measures, hasWholeName } of measureSpans(
       search,
       file,
       outline,
@@ -85,6 +87,7 @@ export async function rankSpans(
       measures.file = file.score / files[0]!.score;
       const span = new RankedSpan(file, outline, piece, symbol, measures);
       spans.push(span);
+      if (hasWholeName) withName.add(span);
       if (file.passages.length === 0 && wordless.length < CONTENDERS) wordless.push(span);
     }
   }
@@ -95,7 +98,8 @@ export async function rankSpans(
     measures.wholeDefinition /= best;
     measures.nameTerms /= best;
   }
-  const isCandidate = (span: RankedSpan) => hasEvidence(span.measures) || wordless.includes(span);
+  const isCandidate = (span: RankedSpan) =>
+    withName.size > 0 ? withName.has(span) : hasEvidence(span.measures) || wordless.includes(span);
   const matching = sorted(spans.filter(isCandidate));
   await addMeaning(search, [...new Set([...matching.slice(0, CONTENDERS), ...wordless])], call);
   addLeanedOn(search, matching.slice(0, LEADERS), spans);

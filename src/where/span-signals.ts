@@ -50,6 +50,9 @@ export function* measureSpans({ matcher, query }: Search, file: RankedFile, outl
   };
   const quoted = query.quotedTexts.filter((text) => lines.text.includes(text));
   const names = new Map(query.names.toReversed().map((name) => [definedTerm(name.name), name]));
+  const wholeNameLines = matches.offsets
+    .filter((_, i) => matcher.terms[matches.terms[i]!] === matcher.wholeName)
+    .map((offset) => lines.lineAt(offset));
 
   for (const piece of pieces) {
     const traits = knownTraits.get(piece) ?? traitsOf(lines, outline, piece);
@@ -82,7 +85,11 @@ export function* measureSpans({ matcher, query }: Search, file: RankedFile, outl
       crowding: 0,
       repetition: 0,
     };
-    yield { piece, symbol: traits.symbol, measures };
+    const hasWholeName = wholeNameLines.some(
+      (line) =>
+        (piece.startLine <= line && line <= piece.endLine) || [owner, parent].some((each) => each?.nameLine === line),
+    );
+    yield { piece, symbol: traits.symbol, measures, hasWholeName };
   }
 }
 

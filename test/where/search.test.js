@@ -20,6 +20,19 @@ describe("any", () => {
     expect(pathsOf(await search({ query: "retry docs" }))[0]).toBe("docs/retry.md");
   });
 
+  test("a name that exists is not outranked by files and spans with only some of its words", async () => {
+    const filler = (n) => `const unrelated${n} = ${n};\n\n`;
+    const workspace = library(
+      makeFolder({
+        "src/format.js": `function base64Table() {}\n\n${[...Array(80).keys()].map(filler).join("")}run("base64d");\n`,
+        "src/base64.js": "export const base = 64;\n",
+      }),
+    );
+    expect(pathsOf(await workspace.searchCode({ query: "base64d" }))).toEqual(["src/format.js"]);
+    const { text } = await workspace.selectContext({ query: "@base64d", budgetTokens: 300 });
+    expect([text.includes('run("base64d")'), text.includes("base64Table")]).toEqual([true, false]);
+  });
+
   test("a name leads to the line that defines it", async () => {
     const { hits } = await searching()({ query: "backoff" });
     expect(hits[0]).toEqual({
