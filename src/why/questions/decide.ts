@@ -89,10 +89,13 @@ export function decide(leads: readonly Weighed[], claim: Claim, premise: Premise
 
 /** The margin that an answer needs, and how much more for the share of the question in a word that it lacks. */
 const MARGIN = { least: 0.6, perUnsaidShare: 4 };
+/** Below this score a lead is often just the least bad, so it needs this margin at least. */
+const WEAK = { score: 1, margin: 1 };
 
 /** "Why does X minify Y" has a clear best match even if X never did: the text on X and Y that lacks "minify". */
 function standsOut({ score, unsaidShare }: Weighed, margin: number): boolean {
-  return score >= ANSWER && margin >= MARGIN.least + MARGIN.perUnsaidShare * unsaidShare;
+  const isEnough = score >= WEAK.score || (score >= ANSWER && margin >= WEAK.margin);
+  return isEnough && margin >= MARGIN.least + MARGIN.perUnsaidShare * unsaidShare;
 }
 
 /** A title must be this much more on the subject to be the change asked about, in place of a better-argued one. */
