@@ -142,6 +142,14 @@ describe("changes that took something away", () => {
     expect(report.reasons).toMatchObject([{ commit: repo.commits[1] }]);
   });
 
+  test("what the code drops as it runs is not a removal, and '503s' are 503", async () => {
+    const message =
+      "Send a 503 without the retry header\n\nWe close the socket first, because old proxies loop on that header.";
+    const repo = makeRepo([START, { message, files: { "a.js": "1\n" } }]);
+    const report = await ask(repo, "Why is the retry header dropped when sending 503s?");
+    expect(report.reasons).toMatchObject([{ commit: repo.commits[1] }]);
+  });
+
   test("a bare revert is not explained by what it reverted", async () => {
     const repo = makeRepo([START, ADD_CACHE]);
     const revert = revertOf(repo, "");

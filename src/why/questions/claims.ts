@@ -53,8 +53,13 @@ const TAKES_AWAY = anyOf(
   `(?<=^\\W*(?:[\\w(),./ -]{1,30}: )?)(?:revert\\w*|remov(?:e[sd]?|ing|al)|drop(?:s|ped)?|delete[sd]?|stop|disabled?|prevent|do not|don't)`,
 );
 
+/** "Why is the port dropped before matching" asks what the code does, and tells of no change to it. */
+const HABIT =
+  /\bwhy (?:is|are) (?:\S+ ){1,6}(?:removed|dropped|deleted|replaced) (?:before|after|when|while|during|if)\b/i;
+
 /** The claim, and the question without the words that make it. */
 export function claimIn(question: string): { claim: Claim; rest: string } {
+  if (HABIT.test(question)) return { claim: "present", rest: question };
   const [claim = "present", pattern] = ASKED.find(([, each]) => each.test(question)) ?? [];
   return { claim, rest: pattern ? question.replace(pattern, " ") : question };
 }

@@ -39,7 +39,7 @@ export function readQuestion(text: string, project = ""): Question {
   const names = [...new Set([...rest.matchAll(NAME)].map((found) => found[1] ?? found[2] ?? ""))];
   const nameWords = new Set(names.map((name) => name.match(WORD)?.at(-1)));
   const words = new Map<string, Word>();
-  const plain = rest.replace(/\bthese days\b|\b\w+n['’]t\b|['’](?:s|d|re|ve|ll|m)\b/g, " ");
+  const plain = rest.replace(/\bthese days\b|\b\w+n['’]t\b|['’](?:s|d|re|ve|ll|m)\b|(?<=\b\d{3})s\b/g, " ");
   const isProject = (word: string) =>
     project
       .toLowerCase()

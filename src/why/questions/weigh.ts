@@ -67,9 +67,14 @@ export function marginOf(lead: Weighed, all: readonly Weighed[]): number {
   return Math.min(WIDEST_MARGIN, lead.score - Math.log(rivals.reduce((sum, { score }) => sum + Math.exp(score), 0)));
 }
 
-/** A commit that was undone is no rival to its revert, nor an edit of docs or tests to the change that it follows. */
+/**
+ * A commit that was undone is no rival to its revert, nor an edit of docs or tests to the change that it follows.
+ * A bare commit or entry may be the change asked about, whereas a comment or a doc with no reason only describes.
+ */
 function isContender(weighed: Weighed): boolean {
-  return !weighed.measures.subject.wasReverted && !isMereUpkeep(weighed);
+  const { lead, measures } = weighed;
+  const onlyDescribes = !lead.commit && !lead.account.isEntry && measures.reason.statesReason === 0;
+  return !onlyDescribes && !measures.subject.wasReverted && !isMereUpkeep(weighed);
 }
 
 /** A title this much on the subject is the change asked about, though it mentions docs or tests. */
