@@ -235,6 +235,13 @@ describe("declining", () => {
     expect(report.text).toContain("the premise looks false");
   });
 
+  test("a flag is not explained by another that shares a word with it", async () => {
+    const message = "Add the --color-depth flag\n\nOld terminals need it, because they garble true color.";
+    const repo = makeRepo([START, { message, files: { "a.js": "1\n" } }]);
+    expect((await ask(repo, "Why is there a --color-depth flag?")).status).toBe("recovered");
+    expect((await ask(repo, "Why is there a --no-color flag?")).status).not.toBe("recovered");
+  });
+
   test("a commit that tidies the docs does not explain the code", async () => {
     const message =
       "docs: remove the mention of libfoo\n\nIt confused readers, because nothing else in the guide speaks of it.";

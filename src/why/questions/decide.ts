@@ -140,11 +140,11 @@ const ANOTHER_CHANGE = 0.45;
 
 /** However well its words match, the case for adding a thing is not the reason for taking it away. */
 function answers(weighed: Weighed, claim: Claim): boolean {
-  const { wasReverted, tellsNoSuchChange, tellsAnotherChange, lacksDefault } = weighed.measures.subject;
+  const { wasReverted, tellsNoSuchChange, tellsAnotherChange, lacksDefault, lacksPhrase } = weighed.measures.subject;
   // "No longer" and "instead" are often told as what is done now, with no word for the change.
   const isTold =
     (!tellsNoSuchChange && tellsAnotherChange < ANOTHER_CHANGE) || claim === "stopped" || claim === "replaced";
-  return givesReason(weighed) && isTold && !wasReverted && !lacksDefault && !isMereUpkeep(weighed);
+  return givesReason(weighed) && isTold && !wasReverted && !lacksDefault && !lacksPhrase && !isMereUpkeep(weighed);
 }
 
 /** A long message sets the scene in the paragraph that names the subject, and often argues in the next. */

@@ -108,6 +108,7 @@ function claimMeasures(
     tellsAnotherChange: undoes ? best.coverage - Math.max(0, ...told) : 0,
 
     wasReverted: Number(lead.revertedBy !== undefined && claim !== "present"),
+    lacksPhrase: Number(question.phrases.some((phrase) => !spells(lead.account, phrase))),
     deniesToo: Number(claim === "absent" && isNegative),
 
     takesAwayToo: Number(claim !== "present" && takesAway(title.text)),
@@ -120,6 +121,12 @@ function claimMeasures(
     sweepingCommit: Number((change?.files ?? 0) > SWEEPING_FILES),
     laterParagraph: Number(commit !== undefined && lead.account.start > 0 && !lead.account.isEntry),
   };
+}
+
+/** Whether the words stand together in or around the account, however they are joined. */
+function spells(account: Account, phrase: string): boolean {
+  const joined = (text: string) => text.toLowerCase().replace(/[\s_/-]+/g, "");
+  return joined(`${account.headline}.${textOfAccount(account)}.${account.neighbours}`).includes(joined(phrase));
 }
 
 /** Past these, more only means a longer text. */

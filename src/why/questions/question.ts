@@ -8,6 +8,8 @@ export type Question = {
   words: Word[];
   /** What is written as code: `res.send`, `uv_queue_work`, `--smart-case`. */
   names: string[];
+  /** Flags and paths of several words, which name a thing only together: `--no-color`, `x/net/html`. */
+  phrases: string[];
   year?: number;
 };
 
@@ -29,6 +31,7 @@ const WORD = /\d+(?:\.\d+)+|[\p{L}\p{N}\p{M}_$]+/gu;
 const YEAR = /\b(?:in|since|the|of|around|from) ((?:19|20)\d\d)\b/;
 const ASIDE =
   /\b(?:rather than|instead of|and not|even though|although|whereas|unless|(?:even )?(?:when|if)|as soon as)\b/i;
+const PHRASE = /(?<![\w-])--\w+(?:-\w+)+|(?<![\w/.:])\w+(?:\/\w+){2,}/g;
 const NAME =
   /`([^`\n]{1,80})`|(?<![\w$-])(--[a-z][\w-]+|[@%]\w+|[\w$]*(?:(?:\.|::|#)[A-Za-z_$][\w$]+)+|[\w$]+(?=\(|<>)|[\w$]*(?:[a-z\d][A-Z]|[A-Z]{2}[a-z]{2}|\w_\w)[\w$]*)/g;
 
@@ -52,7 +55,13 @@ export function readQuestion(text: string, project = ""): Question {
         words.set(each.term, { ...each, kind: isProject(word) ? "everyday" : each.kind, isAside: index > asideAt });
     }
   }
-  return { claim, words: [...words.values()].slice(0, MOST_WORDS), names, ...(year && { year: Number(year) }) };
+  return {
+    claim,
+    words: [...words.values()].slice(0, MOST_WORDS),
+    names,
+    phrases: rest.match(PHRASE) ?? [],
+    ...(year && { year: Number(year) }),
+  };
 }
 
 /** The question as a search query. */

@@ -22,6 +22,7 @@ export const WEIGHTS: Record<"start" | keyof Measures["subject"] | keyof Measure
   longTitle: -1.8,
   /** A false premise shows as a name that nothing has. */
   lacksName: -1,
+  lacksPhrase: -2,
   /** That a thing can be done does not say why it is the default, nor even that it is. */
   lacksDefault: -2.8,
   /** The history search has seen the whole commit, with its paths and changed lines. */
