@@ -79,7 +79,7 @@ async function searchByWords(inquiry: Inquiry, ranking: Ranking | undefined, cal
   return { inquiry, leads, premise: await checkPremise(inquiry, ranking?.terms), searched };
 }
 
-/** The reason for a line that the question surely describes is an answer. That of a likely one is a lead. */
+/** A sure reason for a line that the question surely describes is an answer. With a doubt of either, it is a lead. */
 async function throughCode(inquiry: Inquiry, byWords: Verdict, call: Call): Promise<Verdict | undefined> {
   // What is gone or never was has no line.
   const described = inquiry.question.claim === "present" ? await describedLine(inquiry, call) : undefined;
@@ -87,12 +87,12 @@ async function throughCode(inquiry: Inquiry, byWords: Verdict, call: Call): Prom
   const { target, isSure } = described;
   const traced = await traceLine(inquiry.workspace, target, call);
   const place = formatPlace(target.path, target.line);
-  if (isSure && traced.status === "recovered") {
+  if (isSure && traced.status === "recovered" && traced.confidence === "high") {
     return {
       ...traced,
       note: `taken to be about ${place}`,
       searched: byWords.searched,
-      confidence: traced.confidence === "high" ? "medium" : "low",
+      confidence: "medium",
       confidenceFacts: [...traced.confidenceFacts, "the line was found by the question's words"],
     };
   }

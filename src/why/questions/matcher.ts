@@ -11,7 +11,7 @@ const EMPHASIS: Record<Word["kind"], number> = { name: 1.4, proper: 1.1, plain: 
 /** An English word that the project never uses is the asker's paraphrase more often than it is the point. */
 const RAREST_PLAIN = 0.7;
 const ASIDE = 0.7;
-/** `config` for `configuration`, or `color` for `colour`. */
+/** `config` for `configuration`, or `color` for `colour`. Never for a name: `Head` is not `header`. */
 const AKIN = 0.75;
 const SHORTEST_AKIN = 4;
 const SYNONYM = 0.7;
@@ -104,7 +104,7 @@ export class Matcher {
       const found: Hit[] = [];
       for (const term of cachedTermsOf(word)) {
         found.push(...(this.#exact.get(term) ?? []));
-        this.words.forEach((each, at) => isAkin(each.term, term) && found.push([at, AKIN]));
+        this.words.forEach((each, at) => each.kind !== "name" && isAkin(each.term, term) && found.push([at, AKIN]));
       }
       this.#byWord.set(word, (hits = found));
     }
