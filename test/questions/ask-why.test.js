@@ -33,6 +33,12 @@ describe("routes", () => {
     expect(JSON.stringify(storedReceipt(repo, report))).toContain("titleOnSubject");
   });
 
+  test("a passage that does not tell of the change asked about is never given with confidence", async () => {
+    const report = await ask(makeRepo([START, JITTER]), "Why was the jitter in the reconnect delay renamed?");
+    expect([report.status, report.confidence]).toEqual(["recovered", "low"]);
+    expect(report.text).toContain("does not name the change asked about");
+  });
+
   describe("a changelog entry in the asker's words", () => {
     const QUESTION = "Why is the semicolon no longer a query parameter separator?";
     const CHANGELOG = {

@@ -140,11 +140,15 @@ const ANOTHER_CHANGE = 0.45;
 
 /** However well its words match, the case for adding a thing is not the reason for taking it away. */
 function answers(weighed: Weighed, claim: Claim): boolean {
-  const { wasReverted, tellsNoSuchChange, tellsAnotherChange, lacksDefault, lacksPhrase } = weighed.measures.subject;
+  const { wasReverted, lacksDefault, lacksPhrase } = weighed.measures.subject;
   // "No longer" and "instead" are often told as what is done now, with no word for the change.
-  const isTold =
-    (!tellsNoSuchChange && tellsAnotherChange < ANOTHER_CHANGE) || claim === "stopped" || claim === "replaced";
+  const isTold = tellsTheChange(weighed) || claim === "stopped" || claim === "replaced";
   return givesReason(weighed) && isTold && !wasReverted && !lacksDefault && !lacksPhrase && !isMereUpkeep(weighed);
+}
+
+/** True also when the question claims no change. */
+function tellsTheChange({ measures: { subject } }: Weighed): boolean {
+  return !subject.tellsNoSuchChange && subject.tellsAnotherChange < ANOTHER_CHANGE;
 }
 
 /** A long message sets the scene in the paragraph that names the subject, and often argues in the next. */
@@ -177,16 +181,18 @@ function confidenceIn(
 ): Pick<Verdict, "confidence" | "confidenceFacts"> {
   const { subject, reason } = best.measures;
   const isImplied = reason.statesReason < WHOLE_REASON;
-
+  const isTold = tellsTheChange(best);
+  const level = sureness >= SURE.high && !isImplied ? "high" : sureness >= SURE.medium ? "medium" : "low";
   const facts = [
     `stated by ${best.lead.speaker}`,
     subject.sharedWords >= 0.8 ? "has nearly all of the question's words" : "has only some of the question's words",
     margin >= SURE.medium ? "nothing else comes near" : "another passage fits too, less well",
+    !isTold && "it does not name the change asked about, so it may explain another",
     isImplied && "the reason is implied more than spelled out",
     reasons.some(({ quote }) => quote.source !== best.quote.source) && "a second source gives a reason too",
   ];
   return {
-    confidence: sureness >= SURE.high && !isImplied ? "high" : sureness >= SURE.medium ? "medium" : "low",
+    confidence: isTold ? level : "low",
     confidenceFacts: facts.filter((fact) => fact !== false),
   };
 }
