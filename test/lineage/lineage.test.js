@@ -2,6 +2,7 @@ import { expect, test } from "vitest";
 import { Call } from "../../src/evidence/call.js";
 import { FileLog } from "../../src/git/file-log.js";
 import { mergesThatBrought } from "../../src/why/lineage/merges.js";
+import { Version } from "../../src/why/lineage/version.js";
 import { workspaceOf } from "../support/internals.js";
 import { makeRepo } from "../support/repo.js";
 import { BACKOFF, CONNECT, text, trace } from "./support.js";
@@ -184,4 +185,9 @@ test("a statement is followed through the naming of its argument", async () => {
     name: waiting("    let dur = std::time::Duration::from_millis(1);", "    std::thread::sleep(dur);"),
   });
   expect((await trace(repo, "wait.rs:4")).story).toEqual(["name: modified", "add: introduced"]);
+});
+
+test("a passage that ends in half an emoji can be looked for in undecoded bytes", () => {
+  const version = new Version("id", "a.js", Buffer.from("// é😀 and é😀\n"));
+  expect([version.occurrences("é😀"), version.occurrences("é\ud83d")]).toEqual([2, 0]);
 });

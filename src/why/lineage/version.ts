@@ -40,8 +40,12 @@ export class Version {
 
   /** Counts up to `most`. */
   occurrences(passage: string, most = Infinity): number {
+    const content = this.#content;
+    // Node 24 aborts the process when a buffer is searched for a string that holds half a character.
+    const find = (from: number) =>
+      typeof content === "string" ? content.indexOf(passage, from) : content.indexOf(Buffer.from(passage), from);
     let count = 0;
-    for (let at = -1; count < most && (at = this.#content.indexOf(passage, at + 1)) >= 0; ) count++;
+    for (let at = -1; count < most && (at = find(at + 1)) >= 0; ) count++;
     return count;
   }
 
