@@ -64,7 +64,14 @@ export function marginOf(lead: Weighed, all: readonly Weighed[]): number {
   const rivals: Weighed[] = [];
   for (const each of all.filter(isContender))
     if (![lead, ...rivals].some((other) => isSameMatter(each, other))) rivals.push(each);
-  return Math.min(WIDEST_MARGIN, lead.score - Math.log(rivals.reduce((sum, { score }) => sum + Math.exp(score), 0)));
+  const odds = rivals.reduce((sum, rival) => sum + Math.exp(rival.score + placesBehind(rival, lead)), 0);
+  return Math.min(WIDEST_MARGIN, lead.score - Math.log(odds));
+}
+
+/** The history search puts one commit first even when two fit alike, so its order is no margin between them. */
+function placesBehind(rival: Weighed, best: Weighed): number {
+  const behind = best.measures.subject.searchRank - rival.measures.subject.searchRank;
+  return rival.lead.commit && best.lead.commit ? WEIGHTS.searchRank * Math.max(0, behind) : 0;
 }
 
 /**
