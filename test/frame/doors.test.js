@@ -51,12 +51,25 @@ describe.each(["legacy", "modern"])("MCP, %s era", (era) => {
       Array.from({ length: 1500 }, (_, i) => [`f${i}.ts`, `export const value${i} = ${i};\n`]),
     );
     const client = await mcpClient(makeFolder(files), { era });
-    const cancel = new AbortController();
     const call = { name: "search_code", arguments: { query: "value7" } };
-    const seen = [];
-    const onprogress = (progress) => seen.push(progress) && cancel.abort("enough");
-    await expect(client.callTool(call, { signal: cancel.signal, onprogress })).rejects.toThrow("enough");
-    expect(seen[0]).toMatchObject({ progress: 1, message: expect.any(String) });
+    // Read off the wire: the client drops a report that arrives together with its answer.
+    const received = [];
+    const { onmessage } = client.transport;
+    client.transport.onmessage = (message, ...rest) => received.push(message) && onmessage(message, ...rest);
+    await client.callTool(call, { onprogress() {} });
+    expect(received[0]).toMatchObject({
+      method: "notifications/progress",
+      params: { progress: 1, message: expect.any(String) },
+    });
+
+    const cancel = new AbortController();
+    const send = client.transport.send.bind(client.transport);
+    client.transport.send = (message, ...rest) => {
+      const sent = send(message, ...rest);
+      queueMicrotask(() => cancel.abort("enough"));
+      return sent;
+    };
+    await expect(client.callTool(call, { signal: cancel.signal })).rejects.toThrow("enough");
     expect((await client.callTool(call)).content[0].text).toContain("f7.ts:1");
   });
 });
