@@ -47,11 +47,8 @@ describe.each(["legacy", "modern"])("MCP, %s era", (era) => {
   });
 
   test("reports progress, and goes on after a cancellation", async () => {
-    const files = Object.fromEntries(
-      Array.from({ length: 1500 }, (_, i) => [`f${i}.ts`, `export const value${i} = ${i};\n`]),
-    );
-    const client = await mcpClient(makeFolder(files), { era });
-    const call = { name: "search_code", arguments: { query: "value7" } };
+    const client = await mcpClient(retryRepo(), { era });
+    const call = { name: "search_history", arguments: { query: "backoff" } };
     // Read off the wire: the client drops a report that arrives together with its answer.
     const received = [];
     const { onmessage } = client.transport;
@@ -70,7 +67,7 @@ describe.each(["legacy", "modern"])("MCP, %s era", (era) => {
       return sent;
     };
     await expect(client.callTool(call, { signal: cancel.signal })).rejects.toThrow("enough");
-    expect((await client.callTool(call)).content[0].text).toContain("f7.ts:1");
+    expect((await client.callTool(call)).content[0].text).toContain("Add backoff");
   });
 });
 
