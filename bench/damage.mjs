@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { openWorkspace } from "../dist/index.js";
 import { CacheDatabase } from "../src/cache/sqlite.js";
 import { connect } from "../src/cache/sqlite-driver.js";
-import { SCHEMA, ThreadCache } from "../src/forge/cache.js";
+import { SCHEMA, ThreadCache } from "../src/forge/client/cache.js";
 import { makeProject, seededRandom } from "./faults/project.mjs";
 import { envIn, saveResults, withScratch } from "./speed/measure.mjs";
 

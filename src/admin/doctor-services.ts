@@ -2,9 +2,9 @@
 import { CouldNotLook } from "../evidence/call.js";
 import type { Environment } from "../git/run.js";
 import { namedGitHub } from "../forge/github/server.js";
-import { namedForges, namedJira } from "../forge/servers.js";
+import { namedForges, namedJira } from "../forge/servers/named.js";
 import type { Server } from "../forge/services.js";
-import { exchange } from "../forge/transport.js";
+import { exchange } from "../forge/client/transport.js";
 import { claudeClient } from "../models/claude.js";
 import { Network } from "../network/network.js";
 import { requesterFor } from "../store/upstash-requester.js";

@@ -3,19 +3,19 @@ import type { Call } from "../evidence/call.js";
 import type { Repository } from "../git/repository.js";
 import { networkOf } from "../network/network.js";
 import { oncePer, type Workspace } from "../workspace/workspace.js";
-import type { CodeHost } from "./adapter.js";
-import { threadCacheOf } from "./cache.js";
-import { Client } from "./client.js";
+import type { CodeHost } from "./threads/adapter.js";
+import { threadCacheOf } from "./client/cache.js";
+import { Client } from "./client/client.js";
 import type { Reach } from "./forge.js";
 import { Gitea } from "./gitea/gitea.js";
 import { GitHub } from "./github/github.js";
 import { askGh } from "./github/token.js";
 import { GitLab } from "./gitlab/gitlab.js";
 import { Jira } from "./jira/jira.js";
-import type { Patience } from "./patience.js";
-import { bearer } from "./servers.js";
+import type { Patience } from "./client/patience.js";
+import { bearer } from "./servers/named.js";
 import { hostOf, hostsOf, type Server, type Servers } from "./services.js";
-import { Threads } from "./threads.js";
+import { Threads } from "./threads/threads.js";
 
 type Visit = { workspace: Workspace; repository: Repository; call: Call; reach: Reach; patience: Patience };
 

@@ -1,7 +1,7 @@
 /** Addresses of a repository's pages on its forge. They are made from the remotes alone, with no request. */
 import { CouldNotLook } from "../evidence/call.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { siteOf } from "./site.js";
+import { siteOf } from "./servers/site.js";
 
 export type WebLinks = {
   commit(id: string): string;

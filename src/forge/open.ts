@@ -3,13 +3,13 @@ import { type Call, CouldNotLook } from "../evidence/call.js";
 import type { Source } from "../evidence/source.js";
 import type { Repository } from "../git/repository.js";
 import { oncePer, type Workspace } from "../workspace/workspace.js";
-import { Absent } from "./failures.js";
+import { Absent } from "./client/failures.js";
 import type { Forge, Post, Reach, ThreadRef } from "./forge.js";
-import { Patience } from "./patience.js";
+import { Patience } from "./client/patience.js";
 import { type Lead, leadsIn } from "./references.js";
-import { namedJira } from "./servers.js";
+import { namedJira } from "./servers/named.js";
 import { hostOf, hostsOf, SERVICES, type Servers, type ServiceId } from "./services.js";
-import { siteOf, sitesOf } from "./site.js";
+import { siteOf, sitesOf } from "./servers/site.js";
 
 const patienceOf = oncePer((call: Call) => new Patience(call));
 const forgesOf = oncePer<Call, Map<string, Forge>>(() => new Map());
@@ -58,7 +58,10 @@ export async function searchReadPosts(
   const { env } = workspace.settings;
   const servers = [await siteOf(repository, env), namedJira(env)].filter((server) => server !== undefined);
   if (servers.length === 0) return [];
-  const [{ threadCacheOf }, { postOf }] = await Promise.all([import("./cache.js"), import("./posts.js")]);
+  const [{ threadCacheOf }, { postOf }] = await Promise.all([
+    import("./client/cache.js"),
+    import("./threads/posts.js"),
+  ]);
   return servers
     .flatMap((server) => [...threadCacheOf(workspace, hostOf(server)).searchPosts(terms, most).entries()])
     .sort(([a], [b]) => a - b)

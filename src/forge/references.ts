@@ -1,6 +1,6 @@
 /** Finds the threads, tickets and reviews that a text names. It makes no request. */
 import { nameOf, type Reference, type ThreadKind, type ThreadRef } from "./forge.js";
-import { isRepoName } from "./remote-url.js";
+import { isRepoName } from "./servers/remote-url.js";
 import type { Hosts, ServiceId } from "./services.js";
 
 /** Where to read on. Without `ref` it is on another site, or in a system that we cannot read. */

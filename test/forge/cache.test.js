@@ -4,7 +4,7 @@ import { expect, test } from "vitest";
 import { CacheDatabase } from "../../src/cache/sqlite.js";
 import { connect } from "../../src/cache/sqlite-driver.js";
 import { sha256 } from "../../src/evidence/hash.js";
-import { SCHEMA, ThreadCache, threadCacheOf } from "../../src/forge/cache.js";
+import { SCHEMA, ThreadCache, threadCacheOf } from "../../src/forge/client/cache.js";
 import { workspaceOf } from "../support/internals.js";
 import { makeFolder, tempDir } from "../support/repo.js";
 

@@ -5,9 +5,9 @@ import { describe, expect, test } from "vitest";
 import { askGh } from "../../src/forge/github/token.js";
 import { webLinksOf } from "../../src/forge/links.js";
 import { leadsIn, referencesIn } from "../../src/forge/references.js";
-import { parseRemoteUrl } from "../../src/forge/remote-url.js";
-import { namedJira } from "../../src/forge/servers.js";
-import { chooseSites } from "../../src/forge/site.js";
+import { parseRemoteUrl } from "../../src/forge/servers/remote-url.js";
+import { namedJira } from "../../src/forge/servers/named.js";
+import { chooseSites } from "../../src/forge/servers/site.js";
 import { workspaceOf } from "../support/internals.js";
 import { cleanEnv, makeRepo, tempDir } from "../support/repo.js";
 

@@ -15,14 +15,14 @@ import {
   SEARCH_KEEP_MS,
   SEARCH_RESULTS,
   type Written,
-} from "../adapter.js";
-import { type Client, MOST_PAGES } from "../client.js";
-import { Absent, NotCached } from "../failures.js";
+} from "../threads/adapter.js";
+import { type Client, MOST_PAGES } from "../client/client.js";
+import { Absent, NotCached } from "../client/failures.js";
 import type { Thread, ThreadRef } from "../forge.js";
 import { commentsOn } from "../github/github.js";
 import { candidateOf, openedIssue, openedPull } from "../github/opened.js";
 import * as rest from "../github/replies.js";
-import { anchorInHunk } from "../posts.js";
+import { anchorInHunk } from "../threads/posts.js";
 
 /** How far above a commit to look for the end of the rebase that brought it in. Each is a request. */
 const MOST_REBASED = 12;

@@ -11,11 +11,11 @@ import {
   SEARCH_KEEP_MS,
   SEARCH_RESULTS,
   type Written,
-} from "../adapter.js";
-import type { Client } from "../client.js";
-import { Absent, NotCached } from "../failures.js";
+} from "../threads/adapter.js";
+import type { Client } from "../client/client.js";
+import { Absent, NotCached } from "../client/failures.js";
 import type { Thread, ThreadRef } from "../forge.js";
-import { anchorInHunk, inUtc } from "../posts.js";
+import { anchorInHunk, inUtc } from "../threads/posts.js";
 import * as graphql from "./graphql.js";
 import { candidateOf, openedIssue, openedPull } from "./opened.js";
 import * as rest from "./replies.js";

@@ -1,12 +1,12 @@
 /** What only GitHub's GraphQL API has: discussions, and the issues linked to a pull request by hand. It needs a token. */
 import * as z from "zod/mini";
 import { CouldNotLook } from "../../evidence/call.js";
-import type { Address, Listing, Opened, Written } from "../adapter.js";
-import type { Client } from "../client.js";
-import { Forbidden } from "../failures.js";
+import type { Address, Listing, Opened, Written } from "../threads/adapter.js";
+import type { Client } from "../client/client.js";
+import { Forbidden } from "../client/failures.js";
 import type { ThreadRef } from "../forge.js";
-import { Time, WebUrl } from "../posts.js";
-import { isRepoName } from "../remote-url.js";
+import { Time, WebUrl } from "../threads/posts.js";
+import { isRepoName } from "../servers/remote-url.js";
 
 const POST_FIELDS = "url body createdAt author { __typename login }";
 const PAGE_FIELDS = "pageInfo { hasNextPage endCursor }";

@@ -1,8 +1,8 @@
 /** Threads from replies in GitHub's shape, which is also Gitea's. */
 import type * as z from "zod/mini";
-import type { Address, Candidate, Opened } from "../adapter.js";
-import { inUtc } from "../posts.js";
-import { isRepoName } from "../remote-url.js";
+import type { Address, Candidate, Opened } from "../threads/adapter.js";
+import { inUtc } from "../threads/posts.js";
+import { isRepoName } from "../servers/remote-url.js";
 import { type CommitPullReply, type IssueReply, type PullReply, writtenOf } from "./replies.js";
 
 export function openedIssue(issue: z.infer<typeof IssueReply>, askedIn: string): Opened {

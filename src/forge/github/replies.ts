@@ -1,8 +1,8 @@
 /** The fields that we read of GitHub's REST replies. Gitea copies their names. */
 import * as z from "zod/mini";
-import type { Written } from "../adapter.js";
-import { Time, WebUrl } from "../posts.js";
-import { isRepoName } from "../remote-url.js";
+import type { Written } from "../threads/adapter.js";
+import { Time, WebUrl } from "../threads/posts.js";
+import { isRepoName } from "../servers/remote-url.js";
 
 export const Named = z.object({ full_name: z.string().check(z.refine((name) => isRepoName(name))) });
 const written = {

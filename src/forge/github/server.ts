@@ -1,7 +1,7 @@
 /** Whether a remote's host is a GitHub, and where its API is. It makes no request. */
 import { CouldNotLook } from "../../evidence/call.js";
 import type { Environment } from "../../git/run.js";
-import { bearer } from "../servers.js";
+import { bearer } from "../servers/named.js";
 import type { Server } from "../services.js";
 
 const PUBLIC_HOST = "github.com";

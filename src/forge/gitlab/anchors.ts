@@ -2,11 +2,11 @@
 import * as z from "zod/mini";
 import type { Repository } from "../../git/repository.js";
 import { decodeText, withLf } from "../../text/decode.js";
-import { query } from "../adapter.js";
-import type { Client } from "../client.js";
-import { Absent, Forbidden } from "../failures.js";
+import { query } from "../threads/adapter.js";
+import type { Client } from "../client/client.js";
+import { Absent, Forbidden } from "../client/failures.js";
 import type { CodeAnchor } from "../forge.js";
-import { anchorAtEnd } from "../posts.js";
+import { anchorAtEnd } from "../threads/posts.js";
 import { type Position, pathOf } from "./replies.js";
 
 type Within = { client: Client; repository: Repository; repo: string; what: string };

@@ -13,11 +13,11 @@ import {
   SEARCH_KEEP_MS,
   SEARCH_RESULTS,
   type Written,
-} from "../adapter.js";
-import type { Client } from "../client.js";
-import { Absent, Forbidden } from "../failures.js";
+} from "../threads/adapter.js";
+import type { Client } from "../client/client.js";
+import { Absent, Forbidden } from "../client/failures.js";
 import { nameOf, type Thread, type ThreadRef } from "../forge.js";
-import { inUtc } from "../posts.js";
+import { inUtc } from "../threads/posts.js";
 import { referencesIn } from "../references.js";
 import { hostOf } from "../services.js";
 import { anchorOf } from "./anchors.js";

@@ -1,7 +1,7 @@
 /** The fields that we read of GitLab's REST replies. */
 import * as z from "zod/mini";
-import { Time, WebUrl } from "../posts.js";
-import { isRepoName } from "../remote-url.js";
+import { Time, WebUrl } from "../threads/posts.js";
+import { isRepoName } from "../servers/remote-url.js";
 
 const Named = z.object({ path_with_namespace: z.string().check(z.refine((name) => isRepoName(name, "gitlab"))) });
 const Author = z.nullish(z.object({ username: z.string(), bot: z.optional(z.boolean()) }));

@@ -14,11 +14,11 @@ import {
   SEARCH_RESULTS,
   type Tracker,
   type Written,
-} from "../adapter.js";
-import { type Client, MOST_PAGES } from "../client.js";
-import { Absent, NotCached } from "../failures.js";
+} from "../threads/adapter.js";
+import { type Client, MOST_PAGES } from "../client/client.js";
+import { Absent, NotCached } from "../client/failures.js";
 import { nameOf, type Thread } from "../forge.js";
-import { Time } from "../posts.js";
+import { Time } from "../threads/posts.js";
 import { projectsNamedIn } from "./projects.js";
 
 const User = z.nullish(z.object({ displayName: z.optional(z.string()), accountType: z.optional(z.string()) }));

@@ -1,5 +1,5 @@
 /** Which post each reply answers. A forge keeps that only for reviews, and there only by conversation. */
-import { cut } from "../text/display.js";
+import { cut } from "../../text/display.js";
 import type { PostRecord } from "./posts.js";
 
 /** Enough to hold the question. */

@@ -1,14 +1,14 @@
 /** One call's reads of one server's API: when the cache will do, and when to ask. No threads here. */
 import * as z from "zod/mini";
-import { type Call, CouldNotLook } from "../evidence/call.js";
-import { sha256 } from "../evidence/hash.js";
-import type { Network } from "../network/network.js";
+import { type Call, CouldNotLook } from "../../evidence/call.js";
+import { sha256 } from "../../evidence/hash.js";
+import type { Network } from "../../network/network.js";
 import type { CachedReply, ThreadCache } from "./cache.js";
 import { Absent, failureOf, NotCached } from "./failures.js";
-import type { Reach } from "./forge.js";
+import type { Reach } from "../forge.js";
 import type { Patience } from "./patience.js";
 import { isRateLimited, pauseAfter, rateLimited } from "./quota.js";
-import { SERVICES, type Server } from "./services.js";
+import { SERVICES, type Server } from "../services.js";
 import { type Answer, exchange, nextPageOf, saysDeleted } from "./transport.js";
 
 export type ClientParts = {

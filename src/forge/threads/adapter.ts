@@ -1,6 +1,6 @@
 /** What each service must give: its threads as plain data. Caching, labels, order and reading ahead are shared. */
-import type { Client } from "./client.js";
-import type { CodeAnchor, Post, Thread, ThreadKind, ThreadRef } from "./forge.js";
+import type { Client } from "../client/client.js";
+import type { CodeAnchor, Post, Thread, ThreadKind, ThreadRef } from "../forge.js";
 
 export interface Tracker {
   readonly client: Client;

@@ -1,14 +1,14 @@
 /** Which code host a repository lives on, from its remotes and the user's settings. It makes no request. */
 import { statSync } from "node:fs";
 import { join } from "node:path";
-import { listRemotes, type Remote } from "../git/remotes.js";
-import type { Repository } from "../git/repository.js";
-import type { Environment } from "../git/run.js";
-import { oncePer } from "../workspace/workspace.js";
-import { gitHubAt } from "./github/server.js";
+import { listRemotes, type Remote } from "../../git/remotes.js";
+import type { Repository } from "../../git/repository.js";
+import type { Environment } from "../../git/run.js";
+import { oncePer } from "../../workspace/workspace.js";
+import { gitHubAt } from "../github/server.js";
 import { isRepoName, parseRemoteUrl, type RemoteAddress } from "./remote-url.js";
-import { forgeByName, namedForges } from "./servers.js";
-import type { Server, Site } from "./services.js";
+import { forgeByName, namedForges } from "./named.js";
+import type { Server, Site } from "../services.js";
 import { resolveSshAlias } from "./ssh-alias.js";
 
 /** The names that people give the project's own repository. Other remotes are mostly contributors' forks. */

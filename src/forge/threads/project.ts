@@ -1,11 +1,11 @@
 /** Which repositories hold a project's threads, and which pull request brought a commit in. */
-import { CouldNotLook } from "../evidence/call.js";
-import { shortId } from "../evidence/hash.js";
-import { compareText } from "../evidence/signals.js";
+import { CouldNotLook } from "../../evidence/call.js";
+import { shortId } from "../../evidence/hash.js";
+import { compareText } from "../../evidence/signals.js";
 import type { Candidate, CodeHost } from "./adapter.js";
-import { Absent, NotCached } from "./failures.js";
-import { type Forge, sameRepo } from "./forge.js";
-import type { Site } from "./services.js";
+import { Absent, NotCached } from "../client/failures.js";
+import { type Forge, sameRepo } from "../forge.js";
+import type { Site } from "../services.js";
 
 export type Project = {
   /** Where a bare `#12` is looked for. */

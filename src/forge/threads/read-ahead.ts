@@ -1,11 +1,11 @@
 /** Reads all of a project's threads into the cache. Each is marked when whole, so a run may be stopped anywhere. */
-import { CouldNotLook } from "../evidence/call.js";
+import { CouldNotLook } from "../../evidence/call.js";
 import type { Address, Listing } from "./adapter.js";
-import type { Client } from "./client.js";
-import { Absent, Forbidden } from "./failures.js";
-import { type Forge, nameOf } from "./forge.js";
+import type { Client } from "../client/client.js";
+import { Absent, Forbidden } from "../client/failures.js";
+import { type Forge, nameOf } from "../forge.js";
 import { inUtc } from "./posts.js";
-import { SERVICES } from "./services.js";
+import { SERVICES } from "../services.js";
 
 /** In the cache once a run has come to its end. */
 export const READ_AHEAD = "read ahead";

@@ -1,9 +1,9 @@
 /** Makes posts of what a service gave. */
 import * as z from "zod/mini";
-import { Source } from "../evidence/source.js";
-import { withLf } from "../text/decode.js";
+import { Source } from "../../evidence/source.js";
+import { withLf } from "../../text/decode.js";
 import type { Written } from "./adapter.js";
-import { type CodeAnchor, nameOf, type Post, type ThreadKind, type ThreadRef } from "./forge.js";
+import { type CodeAnchor, nameOf, type Post, type ThreadKind, type ThreadRef } from "../forge.js";
 
 /** A post as plain data. */
 export type PostRecord = Omit<Post, "source"> & {

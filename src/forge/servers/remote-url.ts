@@ -1,5 +1,5 @@
 /** Reads a remote's URL. What comes out holds no user name or password, and is safe inside an API path. */
-import type { ServiceId } from "./services.js";
+import type { ServiceId } from "../services.js";
 
 export type RemoteAddress = {
   /** Lower case. With a port only for HTTP, since an SSH port says nothing about the web's. */

@@ -1,6 +1,6 @@
 /** Reads a service's rate limits from its replies. A limit is never waited out: the call goes on without the service. */
-import { CouldNotLook } from "../evidence/call.js";
-import { SERVICES, type Server } from "./services.js";
+import { CouldNotLook } from "../../evidence/call.js";
+import { SERVICES, type Server } from "../services.js";
 import type { Answer } from "./transport.js";
 
 const DEFAULT_PAUSE_MS = 60_000;

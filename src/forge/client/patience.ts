@@ -1,5 +1,5 @@
-import { type Call, CouldNotLook } from "../evidence/call.js";
-import { SERVICES, type ServiceId } from "./services.js";
+import { type Call, CouldNotLook } from "../../evidence/call.js";
+import { SERVICES, type ServiceId } from "../services.js";
 
 /** Under five seconds, to leave room for giving up. */
 const WAIT_MS = 4500;

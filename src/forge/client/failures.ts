@@ -1,6 +1,6 @@
 /** The ways in which a read can fail that a caller may want to tell apart. Each says what to do. */
-import { CouldNotLook } from "../evidence/call.js";
-import { SERVICES, type Server } from "./services.js";
+import { CouldNotLook } from "../../evidence/call.js";
+import { SERVICES, type Server } from "../services.js";
 
 /** The service answered that there is no such thing, or none that this user may see. */
 export class Absent extends CouldNotLook {

@@ -2,9 +2,9 @@
  * One exchange with a service's API. Every request, after a redirect or a paging link too, is checked to be for the
  * API's own origin, so that neither the token nor a query can be led elsewhere. It knows nothing of threads or the cache.
  */
-import { CouldNotLook } from "../evidence/call.js";
-import type { Network } from "../network/network.js";
-import { SERVICES, type Server } from "./services.js";
+import { CouldNotLook } from "../../evidence/call.js";
+import type { Network } from "../../network/network.js";
+import { SERVICES, type Server } from "../services.js";
 
 export type Exchange = { url: string; authorization?: string; etag?: string; body?: unknown };
 export type Answer = {

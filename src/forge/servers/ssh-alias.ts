@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { basename, dirname, join, resolve } from "node:path";
 import picomatch from "picomatch";
-import type { Environment } from "../git/run.js";
+import type { Environment } from "../../git/run.js";
 
 const DEEPEST_INCLUDE = 4;
 

@@ -2,9 +2,9 @@
  * The GitLab, Gitea and Jira servers that the user named, and those that a host's name gives away. A repository chooses
  * its remotes, so a token is paired only with the address that the user set beside it.
  */
-import { CouldNotLook } from "../evidence/call.js";
-import type { Environment } from "../git/run.js";
-import type { Server } from "./services.js";
+import { CouldNotLook } from "../../evidence/call.js";
+import type { Environment } from "../../git/run.js";
+import type { Server } from "../services.js";
 
 const API_PATHS = { gitlab: "/api/v4", gitea: "/api/v1" };
 

@@ -1,12 +1,12 @@
 /** What has been read from one server: its replies, to be revalidated, and their posts, to be searched. */
 import { join } from "node:path";
-import { checksumOf } from "../cache/checksum.js";
-import { CacheDatabase } from "../cache/sqlite.js";
-import type { SqlValue } from "../cache/sqlite-driver.js";
-import { sha256 } from "../evidence/hash.js";
-import { termsOf } from "../text/terms.js";
-import { oncePer, type Workspace } from "../workspace/workspace.js";
-import type { PostRecord } from "./posts.js";
+import { checksumOf } from "../../cache/checksum.js";
+import { CacheDatabase } from "../../cache/sqlite.js";
+import type { SqlValue } from "../../cache/sqlite-driver.js";
+import { sha256 } from "../../evidence/hash.js";
+import { termsOf } from "../../text/terms.js";
+import { oncePer, type Workspace } from "../../workspace/workspace.js";
+import type { PostRecord } from "../threads/posts.js";
 
 /** A `body` of null records that the thing was not there. */
 export type CachedReply = { body: unknown; status: number; etag?: string; next?: string; checkedAt: number };

@@ -1,15 +1,15 @@
 /** A `Forge` over a repository's code host and its Jira, of which it may lack either. Every post read is made searchable. */
-import { CouldNotLook } from "../evidence/call.js";
-import { compareText } from "../evidence/signals.js";
+import { CouldNotLook } from "../../evidence/call.js";
+import { compareText } from "../../evidence/signals.js";
 import type { Address, CodeHost, Opened, Tracker, Written } from "./adapter.js";
 import { withContext } from "./conversation.js";
-import { type Forge, nameOf, type Post, type Reference, sameRepo, type Thread, type ThreadRef } from "./forge.js";
-import type { Jira } from "./jira/jira.js";
+import { type Forge, nameOf, type Post, type Reference, sameRepo, type Thread, type ThreadRef } from "../forge.js";
+import type { Jira } from "../jira/jira.js";
 import { labelOf, postOf, recordOf } from "./posts.js";
 import { findPullRequest, type Project, projectOf } from "./project.js";
 import { READ_AHEAD, readAhead } from "./read-ahead.js";
-import { leadsIn } from "./references.js";
-import type { Hosts, Site } from "./services.js";
+import { leadsIn } from "../references.js";
+import type { Hosts, Site } from "../services.js";
 
 export type ThreadsParts = { hosts: Hosts; code?: { host: CodeHost; site: Site }; jira?: Jira };
 
