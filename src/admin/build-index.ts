@@ -11,7 +11,7 @@ import { inEachRepository } from "../workspace/repositories.js";
 import type { Workspace } from "../workspace/workspace.js";
 
 export type IndexFlags = Partial<Record<ServiceId, boolean>>;
-export type IndexReport = {
+type IndexReport = {
   value: Record<string, unknown>;
   text: string;
   /** Running it again could do more. */
@@ -19,12 +19,12 @@ export type IndexReport = {
 };
 
 /** `run` gives the step's figures and a line about them, or nothing if the step was not asked for. */
-type Step = {
+type IndexStep = {
   name: string;
   run(workspace: Workspace, call: Call, flags: IndexFlags): Promise<{ value: object; line: string } | undefined>;
 };
 
-const STEPS: readonly Step[] = [
+const STEPS: readonly IndexStep[] = [
   {
     name: "code",
     async run(workspace, call) {
@@ -54,7 +54,7 @@ const STEPS: readonly Step[] = [
     },
   },
   ...(Object.keys(SERVICES) as ServiceId[]).map(
-    (service): Step => ({
+    (service): IndexStep => ({
       name: service,
       async run(workspace, call, flags) {
         if (!flags[service]) return undefined;

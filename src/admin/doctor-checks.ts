@@ -15,9 +15,11 @@ import { runTool } from "../tools/run.js";
 import { settingsFrom } from "../workspace/settings.js";
 import { Workspace } from "../workspace/workspace.js";
 
-type Bench = { dir: string; env: Environment; executable: string };
+export type Diagnosis = { name: string; status: "ok" | "failed" | "set" | "not set"; detail: string; remedy?: string };
+
+type CheckSetup = { dir: string; env: Environment; executable: string };
 /** `run` gives what was found, or false. A throw is a failure too. */
-type Check = { name: string; remedy: string; run: (bench: Bench) => Promise<string | false> };
+type Check = { name: string; remedy: string; run: (setup: CheckSetup) => Promise<string | false> };
 
 const REINSTALL = "install Wherefore again; if that does not help, report this output";
 const FILE = "retry.js";
@@ -87,7 +89,7 @@ export const CHECKS: readonly Check[] = [
   { name: "MCP", remedy: REINSTALL, run: roundTrip },
 ];
 
-async function makeRepository({ dir, env }: Bench): Promise<string | false> {
+async function makeRepository({ dir, env }: CheckSetup): Promise<string | false> {
   mkdirSync(dir);
   writeFileSync(join(dir, FILE), CODE);
   const git = new Git(dir, env);
@@ -109,7 +111,7 @@ function inWorkspace(work: (workspace: Workspace) => Promise<string | false>): C
 }
 
 /** Starts the server as a host would. Any line on its stdout that is not a protocol message fails the check. */
-async function roundTrip({ dir, env, executable }: Bench): Promise<string | false> {
+async function roundTrip({ dir, env, executable }: CheckSetup): Promise<string | false> {
   const args = [executable, "mcp", "--offline", "--workspace", dir];
   const server = spawn(process.execPath, args, {
     env,

@@ -9,10 +9,10 @@ import { claudeClient } from "../models/claude.js";
 import { Network } from "../network/network.js";
 import { requesterFor } from "../store/upstash-requester.js";
 import type { Settings } from "../workspace/settings.js";
-import type { Diagnosis } from "./doctor.js";
+import type { Diagnosis } from "./doctor-checks.js";
 
 type Probe = { env: Environment; network: Network; signal: AbortSignal };
-type Service = {
+type OptionalService = {
   name: string;
   /** It is set if any of these is. */
   variables: string[];
@@ -23,7 +23,7 @@ type Service = {
 
 const WAIT_MS = 5000;
 
-const SERVICES: readonly Service[] = [
+const SERVICES: readonly OptionalService[] = [
   {
     name: "GitHub",
     variables: ["GITHUB_TOKEN", "GH_TOKEN", "GITHUB_API_URL"],

@@ -9,10 +9,8 @@ import { removeEntry } from "../cache/usage.js";
 import { VERSION } from "../evidence/version.js";
 import { table } from "../text/display.js";
 import type { Settings } from "../workspace/settings.js";
-import { CHECKS } from "./doctor-checks.js";
+import { CHECKS, type Diagnosis } from "./doctor-checks.js";
 import { describeServices } from "./doctor-services.js";
-
-export type Diagnosis = { name: string; status: "ok" | "failed" | "set" | "not set"; detail: string; remedy?: string };
 
 const NOT_PROVED =
   "A pass does not prove that your host has registered the server or approves its calls, nor that an agent's answers are right.";

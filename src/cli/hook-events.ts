@@ -9,7 +9,7 @@ export type EditEvent = {
   answer(text: string): object;
 };
 
-type Fields = Record<string, unknown>;
+type EventFields = Record<string, unknown>;
 
 const wrapped = (hookEventName: string) => (additionalContext: string) => ({
   hookSpecificOutput: { hookEventName, additionalContext },
@@ -62,11 +62,11 @@ export function editEventOf(host: string, json: string, cwd: string): EditEvent 
   );
 }
 
-function fieldsOf(value: unknown): Fields {
-  return typeof value === "object" && value !== null ? (value as Fields) : {};
+function fieldsOf(value: unknown): EventFields {
+  return typeof value === "object" && value !== null ? (value as EventFields) : {};
 }
 
-function textsOf(fields: Fields, names: readonly string[]): string[] {
+function textsOf(fields: EventFields, names: readonly string[]): string[] {
   return names
     .map((name) => fields[name])
     .filter((value): value is string => typeof value === "string" && value !== "");

@@ -58,7 +58,7 @@ async function answerIn(
   call: Call,
   isLate: () => boolean,
 ): Promise<object | undefined> {
-  const { checkEdited, Told } = await import("../why/check/after-edit.js");
+  const { checkEdited, ReportedFixes } = await import("../why/check/after-edit.js");
   const paths = event.files.flatMap((file) => {
     try {
       return normalisePath(workspace, file);
@@ -66,10 +66,10 @@ async function answerIn(
       return []; // outside this workspace
     }
   });
-  const told = new Told(workspace, event.conversation);
-  const undone = await checkEdited(workspace, paths, told, call);
+  const reported = new ReportedFixes(workspace, event.conversation);
+  const undone = await checkEdited(workspace, paths, reported, call);
   if (undone.length === 0) return undefined;
   const { noteOf } = await import("../reply/hook-note.js");
-  const text = await noteOf(workspace, undone, call, ({ commit }) => !isLate() && told.add(commit.id));
+  const text = await noteOf(workspace, undone, call, ({ commit }) => !isLate() && reported.add(commit.id));
   return text ? event.answer(text) : undefined;
 }

@@ -6,29 +6,35 @@ import { oncePer, type Workspace } from "../workspace/workspace.js";
 import type { CodeHost } from "./threads/adapter.js";
 import { threadCacheOf } from "./client/cache.js";
 import { Client } from "./client/client.js";
-import type { Reach } from "./forge.js";
+import type { Freshness } from "./forge.js";
 import { Gitea } from "./gitea/gitea.js";
 import { GitHub } from "./github/github.js";
 import { askGh } from "./github/token.js";
 import { GitLab } from "./gitlab/gitlab.js";
 import { Jira } from "./jira/jira.js";
-import type { Patience } from "./client/patience.js";
+import type { WaitLimit } from "./client/wait-limit.js";
 import { bearer } from "./servers/named.js";
 import { hostOf, hostsOf, type Server, type Servers } from "./services.js";
 import { Threads } from "./threads/threads.js";
 
-type Visit = { workspace: Workspace; repository: Repository; call: Call; reach: Reach; patience: Patience };
+type ForgeContext = {
+  workspace: Workspace;
+  repository: Repository;
+  call: Call;
+  freshness: Freshness;
+  waitLimit: WaitLimit;
+};
 
 /** Not for ever: the user may sign in or out while a server runs. */
 const TOKEN_KEEP_MS = 60_000;
 const signInsOf = oncePer<Workspace, Map<string, { authorization?: string; until: number }>>(() => new Map());
 
-export function connect(servers: Servers, visit: Visit): Threads {
+export function connect(servers: Servers, context: ForgeContext): Threads {
   const { site, jira } = servers;
   return new Threads({
     hosts: hostsOf(servers),
-    code: site && { site, host: codeHostOf(clientOf(site, visit), visit.repository) },
-    jira: jira && new Jira(clientOf(jira, visit), visit.repository, visit.workspace.settings.env),
+    code: site && { site, host: codeHostOf(clientOf(site, context), context.repository) },
+    jira: jira && new Jira(clientOf(jira, context), context.repository, context.workspace.settings.env),
   });
 }
 
@@ -37,7 +43,7 @@ function codeHostOf(client: Client, repository: Repository): CodeHost {
   return client.server.service === "gitea" ? new Gitea(client, repository) : new GitHub(client);
 }
 
-function clientOf(server: Server, { workspace, call, reach, patience }: Visit): Client {
+function clientOf(server: Server, { workspace, call, freshness, waitLimit }: ForgeContext): Client {
   const { offline, env } = workspace.settings;
   const findAuthorization = async (signal: AbortSignal) => {
     if (server.authorization || server.service !== "github") return server.authorization;
@@ -54,8 +60,8 @@ function clientOf(server: Server, { workspace, call, reach, patience }: Visit): 
     network: networkOf(workspace),
     cache,
     call,
-    patience,
-    reach,
+    waitLimit,
+    freshness,
     offline,
     findAuthorization,
   });

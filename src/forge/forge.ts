@@ -33,7 +33,7 @@ export interface Forge {
  * `cached` opens no socket and makes no gap: it adds what happens to be known. `usual` falls back on the cache when
  * the host fails. `fresh` believes only the host.
  */
-export type Reach = "cached" | "usual" | "fresh";
+export type Freshness = "cached" | "usual" | "fresh";
 
 /** GitLab's merge request is a `pull_request`. */
 export type ThreadKind = "pull_request" | "issue" | "discussion" | "ticket";

@@ -3,7 +3,7 @@ import { CouldNotLook } from "../evidence/call.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { siteOf } from "./servers/site.js";
 
-export type WebLinks = {
+type WebLinks = {
   commit(id: string): string;
   /** `path` is workspace-relative. */
   file(commit: string, path: string, startLine?: number, endLine?: number): string;

@@ -4,14 +4,14 @@ import type { Source } from "../evidence/source.js";
 import type { Repository } from "../git/repository.js";
 import { oncePer, type Workspace } from "../workspace/workspace.js";
 import { Absent } from "./client/failures.js";
-import type { Forge, Post, Reach, ThreadRef } from "./forge.js";
-import { Patience } from "./client/patience.js";
+import type { Forge, Post, Freshness, ThreadRef } from "./forge.js";
+import { WaitLimit } from "./client/wait-limit.js";
 import { type Lead, leadsIn } from "./references.js";
 import { namedJira } from "./servers/named.js";
 import { hostOf, hostsOf, SERVICES, type Servers, type ServiceId } from "./services.js";
 import { siteOf, sitesOf } from "./servers/site.js";
 
-const patienceOf = oncePer((call: Call) => new Patience(call));
+const waitLimitOf = oncePer((call: Call) => new WaitLimit(call));
 const forgesOf = oncePer<Call, Map<string, Forge>>(() => new Map());
 /** Each request may take this long when nobody waits for an answer. */
 const READ_AHEAD_WAIT_MS = 30_000;
@@ -21,15 +21,15 @@ export async function forgeOf(
   workspace: Workspace,
   repository: Repository,
   call: Call,
-  reach: Reach = "usual",
+  freshness: Freshness = "usual",
 ): Promise<Forge | undefined> {
   const servers = await serversOf(workspace, repository, call);
   if (!servers.site && !servers.jira) return undefined;
   const { connect } = await import("./connect.js");
   const forges = forgesOf(call);
-  const key = `${reach} ${repository.topLevel}`;
+  const key = `${freshness} ${repository.topLevel}`;
   if (!forges.has(key))
-    forges.set(key, connect(servers, { workspace, repository, call, reach, patience: patienceOf(call) }));
+    forges.set(key, connect(servers, { workspace, repository, call, freshness, waitLimit: waitLimitOf(call) }));
   return forges.get(key);
 }
 
@@ -44,8 +44,8 @@ export async function leadFinderOf(
 }
 
 /** Gives the next step of a long job the waiting time of a new call. */
-export function renewPatience(call: Call): void {
-  patienceOf(call).renew();
+export function renewWaitLimit(call: Call): void {
+  waitLimitOf(call).renew();
 }
 
 /** The posts read so far that hold any of the terms, the best of each server first. It makes no request. */
@@ -84,7 +84,7 @@ export async function rereadPost(
   if (!place) throw unknown;
   const { connect } = await import("./connect.js");
   const { servers, repository, ref } = place;
-  const forge = connect(servers, { workspace, repository, call, reach: "fresh", patience: new Patience(call) });
+  const forge = connect(servers, { workspace, repository, call, freshness: "fresh", waitLimit: new WaitLimit(call) });
   const [, page, fragment] = /^([^?#]*)(.*)$/s.exec(url) ?? [];
   try {
     const thread = await forge.thread(ref);
@@ -113,8 +113,8 @@ export async function readAllThreads(
       service === "jira" ? { jira: namedJira(env) } : { site: site?.service === service ? site : undefined };
     if (!servers.site && !servers.jira) throw new CouldNotLook("unavailable", whyNotOn(service, site?.service));
     const { connect } = await import("./connect.js");
-    const patience = new Patience(call, { eachWaitMs: READ_AHEAD_WAIT_MS });
-    return connect(servers, { workspace, repository, call, reach: "fresh", patience }).readAhead();
+    const waitLimit = new WaitLimit(call, { eachWaitMs: READ_AHEAD_WAIT_MS });
+    return connect(servers, { workspace, repository, call, freshness: "fresh", waitLimit }).readAhead();
   });
   return read ?? 0;
 }

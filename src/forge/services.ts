@@ -2,7 +2,7 @@
 
 export type ServiceId = "github" | "gitlab" | "gitea" | "jira";
 
-export type Service = {
+export type ServiceTraits = {
   name: string;
   /** The setting that says where it is. */
   urlVariable: string;
@@ -15,7 +15,7 @@ export type Service = {
   versionHeader?: Record<string, string>;
 };
 
-export const SERVICES: Record<ServiceId, Service> = {
+export const SERVICES: Record<ServiceId, ServiceTraits> = {
   github: {
     name: "GitHub",
     urlVariable: "GITHUB_API_URL",

@@ -2,7 +2,7 @@
 import type { Citations, Result } from "../evidence/results.js";
 import { counted, inline } from "../text/display.js";
 import type { Entry } from "../why/story/entry.js";
-import type { Listing } from "../why/story/range.js";
+import type { ChangeList } from "../why/story/range.js";
 import { droppedEntry, type ShownEntry, showEntry } from "./changes.js";
 import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
 import { LISTED_DROPPED } from "./receipt.js";
@@ -13,7 +13,7 @@ const TITLES_SHARE = 0.7;
 /** `wanted` are the entries to show if they fit, in the order in which they get the budget. */
 export function draftListing(
   page: Page,
-  listing: Listing,
+  listing: ChangeList,
   wanted: readonly Entry[],
 ): Draft<Omit<Citations, keyof Result>> {
   const { entries, routine, commits } = listing;

@@ -8,7 +8,7 @@ import type { AnyTool } from "../tools/tool.js";
 import type { RankedQuote } from "../why/verdict.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { citedOf, listedOf } from "./cited.js";
-import type { Answer, Api, Exhibit, FoundHistory, Review, Selected } from "./protocol.js";
+import type { Answer, Api, CitedInSource, FoundHistory, CitedReview, Selected } from "./protocol.js";
 
 /** A person reads this, so no quote should be dropped to save tokens. */
 const ROOMY = { budgetTokens: 30_000 };
@@ -23,13 +23,13 @@ export async function answerOf(
 ): Promise<Answer> {
   const { result: report, receipt, verdict } = await runTool(workspace, tool, roomy(input), options);
   // The budget drops passages from the end, so the citations that are left line up with the first of them.
-  const exhibits = (citations: Citation[] = [], passages: RankedQuote[] = []) =>
-    Promise.all(citations.flatMap((each, i) => (passages[i] ? [exhibitOf(workspace, each, passages[i])] : [])));
+  const inSources = (citations: Citation[] = [], passages: RankedQuote[] = []) =>
+    Promise.all(citations.flatMap((each, i) => (passages[i] ? [citedInSource(workspace, each, passages[i])] : [])));
   return {
     report,
-    reasons: await exhibits(report.reasons, verdict?.reasons),
-    candidates: await exhibits(report.candidates, verdict?.candidates),
-    evidence: await exhibits(report.evidence, verdict?.evidence),
+    reasons: await inSources(report.reasons, verdict?.reasons),
+    candidates: await inSources(report.candidates, verdict?.candidates),
+    evidence: await inSources(report.evidence, verdict?.evidence),
     story: await Promise.all(report.story?.changes.map((each) => listedOf(workspace, each, report.story?.path)) ?? []),
     confidenceFacts: receipt.heuristics?.verdict?.facts ?? [],
     note: verdict?.note,
@@ -57,7 +57,7 @@ export async function historyOf(workspace: Workspace, input: unknown, options: C
   };
 }
 
-export async function reviewOf(workspace: Workspace, options: CallOptions): Promise<Review> {
+export async function reviewOf(workspace: Workspace, options: CallOptions): Promise<CitedReview> {
   const { result } = await runTool(workspace, TOOLS.checkChange, ROOMY, options);
   const findings = result.findings.map(async (finding) => ({
     ...finding,
@@ -74,7 +74,7 @@ export async function selectedOf(workspace: Workspace, input: unknown, options: 
 
 const roomy = (input: unknown) => ({ ...ROOMY, ...(input as object) });
 
-async function exhibitOf(workspace: Workspace, citation: Citation, passage: RankedQuote): Promise<Exhibit> {
+async function citedInSource(workspace: Workspace, citation: Citation, passage: RankedQuote): Promise<CitedInSource> {
   const { source, start, end } = passage.quote;
   const from = Math.max(0, start - LONGEST_SURROUNDINGS);
   const to = Math.min(source.text.length, end + LONGEST_SURROUNDINGS);

@@ -7,16 +7,16 @@ import { hasPrivateName } from "../workspace/private-folders.js";
 import { inEachRepository } from "../workspace/repositories.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { diffOf, statusOf } from "./diff.js";
-import type { Changes } from "./protocol.js";
+import type { WorkingChanges } from "./protocol.js";
 
 const SHOWN_FILES = 300;
 
-export async function changesOf(workspace: Workspace, call: Call): Promise<Changes> {
+export async function changesOf(workspace: Workspace, call: Call): Promise<WorkingChanges> {
   const found = await call.attempt(() =>
     inEachRepository(workspace, {}, call, (folder) => changedIn(workspace, folder, call)),
   );
   const changed = found?.flat() ?? [];
-  const files: Changes["files"] = [];
+  const files: WorkingChanges["files"] = [];
   for (const { reader, file } of changed.slice(0, SHOWN_FILES)) {
     const read = async (id?: string) => (id ? reader.blob(id, file.path) : undefined);
     const diff = diffOf(await read(file.before), await read(file.after), workspace.redact);

@@ -22,7 +22,7 @@ const LISTED_MATCHES = 60;
 const SHOWN_LINES = 30_000;
 
 /** `commit` is the one asked for, or else HEAD. */
-export type OpenFile = Excerpt & { path: string; commit?: string; version: string };
+export type VersionedFile = Excerpt & { path: string; commit?: string; version: string };
 
 /** What the page shows is no longer what is there, so its line numbers mean other lines. */
 export class Outdated extends WhereforeError {
@@ -63,14 +63,19 @@ export async function pathView(workspace: Workspace, input: FileAddress, call: C
 }
 
 /** Throws `Outdated` unless the file is still the version that the page shows. */
-export async function openShownFile(workspace: Workspace, shown: ShownFile, call: Call): Promise<OpenFile> {
+export async function openShownFile(workspace: Workspace, shown: ShownFile, call: Call): Promise<VersionedFile> {
   const commit = await resolveRef(workspace, shown.ref, normalisePath(workspace, shown.path));
   const file = await openFile(workspace, await resolveFile(workspace, shown.path, call, commit), commit, call);
   if (file.version !== shown.version) throw new Outdated();
   return file;
 }
 
-async function openFile(workspace: Workspace, path: string, at: Commit | undefined, call: Call): Promise<OpenFile> {
+async function openFile(
+  workspace: Workspace,
+  path: string,
+  at: Commit | undefined,
+  call: Call,
+): Promise<VersionedFile> {
   const file = await readExcerpt(workspace, path, 1, at);
   if ("unread" in file) throw new WhereforeError("refused", whyUnread(path, file), "choose a text file");
   const commit = at?.id ?? (await call.attempt(async () => (await workspace.repositoryIfAny(path))?.head()));

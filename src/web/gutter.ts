@@ -12,8 +12,8 @@ import { ignoredRevisions } from "../lineage/ignored-revisions.js";
 import { Version } from "../lineage/version.js";
 import { statedReason } from "../why/passages/reason.js";
 import type { Workspace } from "../workspace/workspace.js";
-import { openShownFile, type OpenFile } from "./files.js";
-import type { Api, Gutter, GutterCommit, Run } from "./protocol.js";
+import { openShownFile, type VersionedFile } from "./files.js";
+import type { Api, Gutter, GutterCommit, BlameRun } from "./protocol.js";
 
 /** A reason in a larger commit, such as a squashed release, is seldom about any one line. */
 const LARGEST = { files: 30, characters: 8000 };
@@ -34,11 +34,16 @@ export async function gutterOf(workspace: Workspace, input: Input, call: Call): 
   return { runs: [], commits: {}, ...found, gaps: call.gaps };
 }
 
-async function runsOf(workspace: Workspace, reader: VersionReader, file: OpenFile, input: Input): Promise<Run[]> {
+async function runsOf(
+  workspace: Workspace,
+  reader: VersionReader,
+  file: VersionedFile,
+  input: Input,
+): Promise<BlameRun[]> {
   const count = Math.min(input.endLine, file.lines.count) - input.line + 1;
   const lines = Array.from({ length: count }, (_, i) => input.line + i);
   const origins = await originsOf(workspace, reader, file, lines, input);
-  const runs: Run[] = [];
+  const runs: BlameRun[] = [];
   for (const [i, line] of lines.entries()) {
     const [last, origin] = [runs.at(-1), origins[i]];
     // Who left a line blank is of no interest, and would cut every run short.
@@ -53,7 +58,7 @@ async function runsOf(workspace: Workspace, reader: VersionReader, file: OpenFil
 async function originsOf(
   workspace: Workspace,
   reader: VersionReader,
-  file: OpenFile,
+  file: VersionedFile,
   lines: number[],
   { isDraft }: Input,
 ) {
@@ -70,7 +75,7 @@ async function originsOf(
   const blamed = isDraft
     ? await blameLines(repository, start, wanted, { acrossFiles: false, signal: call.signal })
     : await blamePastReformats(reader, start, wanted, await ignoredRevisions(reader, workspace.root, commit));
-  return inCommit.map((line): Run["origin"] => {
+  return inCommit.map((line): BlameRun["origin"] => {
     const at = blamed.get(line);
     return at && { commit: at.commit, ...(!isOutsideWorkspace(at.path) && { path: at.path, line: at.line }) };
   });

@@ -22,8 +22,8 @@ export type Api = {
   askWhy: { input: { question: string }; output: Answer };
   investigate: { input: { question: string }; output: Answer };
   history: { input: SearchHistoryArguments; output: FoundHistory };
-  changes: { input: object; output: Changes };
-  check: { input: object; output: Review };
+  changes: { input: object; output: WorkingChanges };
+  check: { input: object; output: CitedReview };
   /** The receipt of a trial is not saved. */
   context: { input: SelectContextArguments & { isTrial?: boolean }; output: Selected };
   receipts: { input: { page?: number }; output: { entries: ReceiptEntry[]; total: number; pageCount: number } };
@@ -49,7 +49,7 @@ export type Overview = {
 };
 
 /** With a `total` of 0, `paths` are the nearest names. The rest is what the query said besides a name. */
-export type FoundFiles = { paths: string[]; total: number; line?: number; endLine?: number; ref?: string };
+type FoundFiles = { paths: string[]; total: number; line?: number; endLine?: number; ref?: string };
 export type FileAddress = { path: string; ref?: string };
 /** `version` stands for a file's text and the commit under it. A request about its lines is refused once either changes. */
 export type ShownFile = FileAddress & { version: string };
@@ -61,9 +61,9 @@ export type FolderView = { path: string; entries: FileEntry[]; total: number };
 export type CommitPlace = { commit: string; path?: string; line?: number; endLine?: number; isRemoved?: boolean };
 
 /** Lines that one commit wrote. With no `origin`, they are not committed yet. */
-export type Run = { line: number; endLine: number; origin?: CommitPlace };
+export type BlameRun = { line: number; endLine: number; origin?: CommitPlace };
 export type GutterCommit = { author: string; date: string; subject: string; reason?: string };
-export type Gutter = { runs: Run[]; commits: Record<string, GutterCommit>; gaps: Gap[] };
+export type Gutter = { runs: BlameRun[]; commits: Record<string, GutterCommit>; gaps: Gap[] };
 
 export type DiffRow = { sign: "+" | "-" | " "; text: string; oldLine: number; newLine: number };
 /** `note` says why there are no hunks. */
@@ -88,7 +88,7 @@ export type Cited = {
   url?: string;
 };
 /** A citation inside the whole text that it was cut from. */
-export type Exhibit = Cited & { before: string; after: string; role: string; title?: string };
+export type CitedInSource = Cited & { before: string; after: string; role: string; title?: string };
 
 /** A commit on a timeline. */
 export type Listed = { change: Change; place: CommitPlace; quotes: Cited[] };
@@ -101,9 +101,9 @@ export type FoundHistory = Pick<Citations, "routine" | "gaps" | "receipt"> & {
 
 export type Answer = {
   report: Report;
-  reasons: Exhibit[];
-  candidates: Exhibit[];
-  evidence: Exhibit[];
+  reasons: CitedInSource[];
+  candidates: CitedInSource[];
+  evidence: CitedInSource[];
   story: Listed[];
   confidenceFacts: string[];
   note?: string;
@@ -111,9 +111,9 @@ export type Answer = {
   gaps: Gap[];
 };
 
-export type Changes = { files: (ChangedPath & { diff: DiffView })[]; total: number; gaps: Gap[] };
+export type WorkingChanges = { files: (ChangedPath & { diff: DiffView })[]; total: number; gaps: Gap[] };
 export type CitedFinding = Finding & { cited: Cited[] };
-export type Review = Result & { findings: CitedFinding[]; findingCount: number };
+export type CitedReview = Result & { findings: CitedFinding[]; findingCount: number };
 
 export type Selected = { selection: Selection; receipt: Receipt; gaps: Gap[] };
 

@@ -42,3 +42,11 @@ test("only git/ knows git's commands, apart from the doctor's own repository", (
   const outside = filesWith(/git\.(text|bytes|stream|start)\(/).filter(({ layer }) => layer !== "git");
   expect(outside.map(({ path }) => path)).toEqual(["admin/doctor-checks.ts"]);
 });
+
+test("why/ knows a forge only by the files at the top of forge/", () => {
+  expect(
+    filesWith(/\/forge\/[\w-]+\//)
+      .filter(({ layer }) => layer === "why")
+      .map(({ path }) => path),
+  ).toEqual([]);
+});

@@ -1,14 +1,14 @@
 /** The entry by which a host runs `wherefore hook HOST` after each edit. The user's other hooks are left as they are. */
 import type { Hook, Host } from "./hosts.js";
 import { launchLine } from "./launch.js";
-import type { Plan } from "./plan.js";
+import type { SetupPlan } from "./plan.js";
 import { isStillUsed } from "./server.js";
-import { Settings } from "./settings.js";
+import { HostSettings } from "./settings.js";
 import { decodeSettings, type Keys } from "./settings-file.js";
 
 const VERSION = ["version"];
 
-export function planHook(plan: Plan, hostName: string, host: Host): void {
+export function planHook(plan: SetupPlan, hostName: string, host: Host): void {
   const { hook } = host;
   const path = plan.targetOf(host).hooksFile;
   if (!hook || !path) return;
@@ -18,7 +18,7 @@ export function planHook(plan: Plan, hostName: string, host: Host): void {
   // A broken file stops nothing that need not touch it.
   if (!isWanted && !decodeSettings(plan.read(path) ?? Buffer.of()).text.includes(`hook ${name}`)) return;
 
-  const settings = new Settings(plan, path);
+  const settings = new HostSettings(plan, path);
   const launch = launchLine(plan.request, hook.projectVariable);
   const ours = hooksIn(settings, hook).flatMap((keys) => {
     const args = ownArguments(settings.get([...keys, "command"]), name, launch);
@@ -45,12 +45,12 @@ export function planHook(plan: Plan, hostName: string, host: Host): void {
   }
 }
 
-function hooksIn(settings: Settings, { event, layout }: Hook): Keys[] {
+function hooksIn(settings: HostSettings, { event, layout }: Hook): Keys[] {
   const items = itemsOf(settings, ["hooks", event]);
   return layout === "flat" ? items : items.flatMap((group) => itemsOf(settings, [...group, "hooks"]));
 }
 
-function itemsOf(settings: Settings, keys: Keys): Keys[] {
+function itemsOf(settings: HostSettings, keys: Keys): Keys[] {
   const list = settings.get(keys);
   return Array.isArray(list) ? list.map((_, index) => [...keys, index]) : [];
 }

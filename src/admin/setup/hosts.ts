@@ -2,11 +2,11 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import type { Environment } from "../../git/run.js";
-import { type Entry, isEntry } from "./settings-file.js";
+import { type SettingsObject, isObject } from "./settings-file.js";
 
 export type Places = { project: string; home: string; env: Environment };
 
-export type Target = {
+export type HostPaths = {
   configFile: string;
   skillsFolder: string;
   hooksFile?: string;
@@ -21,14 +21,14 @@ export type Target = {
 export type Host = {
   title: string;
   /** The keys that lead to the servers, given what the file holds. */
-  serversAt(settings: Entry): string[];
+  serversAt(settings: SettingsObject): string[];
   /** The program and its arguments are one list, in `command`. */
   hasCommandList?: true;
   /** What an entry has besides `command` and `args`. */
-  extras?: Entry;
+  extras?: SettingsObject;
   hook?: Hook;
-  project(places: Places): Target;
-  user(places: Places): Target;
+  project(places: Places): HostPaths;
+  user(places: Places): HostPaths;
 };
 
 /** How a host is told to run a command after each edit. */
@@ -39,7 +39,7 @@ export type Hook = {
   /** The host's tools that edit files. */
   matcher: string;
   /** What a hook has besides its `command`. */
-  fields: Entry;
+  fields: SettingsObject;
   /** `grouped`: hooks stand in groups that share a matcher. `flat`: each has its own, in a file that states its version. */
   layout: "grouped" | "flat";
   /** How a shell command names the project, where hooks may run in another folder. */
@@ -91,7 +91,7 @@ const COPILOT_HOOK: Hook = {
 const WITH_VARIABLE = { workspaceVariable: "${workspaceFolder}" };
 const SHARED_SKILLS = join(".agents", "skills");
 
-const inFolder = (folder: string, configFile: string, skillsFolder = "skills", hooksFile?: string): Target => ({
+const inFolder = (folder: string, configFile: string, skillsFolder = "skills", hooksFile?: string): HostPaths => ({
   configFile: join(folder, configFile),
   skillsFolder: join(folder, skillsFolder),
   hooksFile: hooksFile && join(folder, hooksFile),
@@ -99,7 +99,7 @@ const inFolder = (folder: string, configFile: string, skillsFolder = "skills", h
 
 const geminiIn = (folder: string) => inFolder(folder, ".gemini/settings.json", SHARED_SKILLS, ".gemini/settings.json");
 
-function openCodeIn(folder: string, skillsRoot: string): Target {
+function openCodeIn(folder: string, skillsRoot: string): HostPaths {
   const configFile = join(folder, existsSync(join(folder, "opencode.jsonc")) ? "opencode.jsonc" : "opencode.json");
   return { configFile, skillsFolder: join(skillsRoot, SHARED_SKILLS) };
 }
@@ -183,7 +183,8 @@ export const HOSTS: Record<string, Host> = {
   opencode: {
     title: "OpenCode",
     // Version 2 also reads the layout of version 1, so its own is used only where the file has it already.
-    serversAt: ({ mcp }) => (isEntry(mcp) && isEntry(mcp.servers) && !mcp.servers.type ? ["mcp", "servers"] : ["mcp"]),
+    serversAt: ({ mcp }) =>
+      isObject(mcp) && isObject(mcp.servers) && !mcp.servers.type ? ["mcp", "servers"] : ["mcp"],
     hasCommandList: true,
     extras: { type: "local" },
     project: ({ project }) => openCodeIn(project, project),

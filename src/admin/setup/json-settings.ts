@@ -14,18 +14,18 @@ import {
   printParseErrorCode,
 } from "jsonc-parser";
 import { withLf } from "../../text/decode.js";
-import { type Format, isEntry, lineEndOf, Unparsable } from "./settings-file.js";
+import { type SettingsFormat, isObject, lineEndOf, Unparsable } from "./settings-file.js";
 
 const LENIENT = { allowTrailingComma: true, allowEmptyContent: true };
 
-export const jsonSettings: Format = {
+export const jsonSettings: SettingsFormat = {
   parse(text) {
     const errors: ParseError[] = [];
     const value: unknown = parse(text, errors, LENIENT);
     const [error] = errors;
     if (error)
       throw new Unparsable(withLf(text.slice(0, error.offset)).split("\n").length, printParseErrorCode(error.error));
-    if (value !== undefined && !isEntry(value)) throw new Unparsable(1, "it is not a JSON object");
+    if (value !== undefined && !isObject(value)) throw new Unparsable(1, "it is not a JSON object");
     return value ?? {};
   },
 
@@ -40,7 +40,7 @@ export const jsonSettings: Format = {
     }
     if (node) {
       const old: unknown = parse(text.slice(node.offset, endOf(node)), [], LENIENT);
-      if (!isEntry(old) || !isEntry(value))
+      if (!isObject(old) || !isObject(value))
         return splice(text, node.offset, endOf(node), printed(text, value, indentAt(text, node.offset)));
       // Key by key, so that comments between them stay.
       return Object.keys({ ...old, ...value })

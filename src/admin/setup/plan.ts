@@ -4,7 +4,7 @@ import { dirname } from "node:path";
 import { WhereforeError } from "../../evidence/errors.js";
 import { pathInside, realPathSoFar } from "../../workspace/real-paths.js";
 import { CreatedList } from "./created.js";
-import type { Host, Places, Target } from "./hosts.js";
+import type { Host, Places, HostPaths } from "./hosts.js";
 
 export type SetupRequest = Places & {
   executable: string;
@@ -17,24 +17,24 @@ export type SetupRequest = Places & {
 };
 
 /** No `bytes` means that the file goes. `summary` holds only what setup itself writes: the rest may be someone's keys. */
-export type Change = { path: string; bytes?: Buffer; summary: string[] };
+export type FileWrite = { path: string; bytes?: Buffer; summary: string[] };
 
-export class Plan {
+export class SetupPlan {
   readonly request: SetupRequest;
   readonly created: CreatedList;
   readonly notes = new Set<string>();
-  readonly #changes = new Map<string, Change>();
+  readonly #changes = new Map<string, FileWrite>();
 
   constructor(request: SetupRequest) {
     this.request = request;
     this.created = new CreatedList(request.cacheRoot, request.user ? request.home : request.project);
   }
 
-  get changes(): Change[] {
+  get changes(): FileWrite[] {
     return [...this.#changes.values()];
   }
 
-  targetOf(host: Host): Target {
+  targetOf(host: Host): HostPaths {
     return this.request.user ? host.user(this.request) : host.project(this.request);
   }
 

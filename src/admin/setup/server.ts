@@ -1,30 +1,30 @@
 /** The entry by which a host starts the server. */
 import { sep } from "node:path";
-import { HOSTS, type Host, type Target } from "./hosts.js";
+import { HOSTS, type Host, type HostPaths } from "./hosts.js";
 import { installationOf, launchWords } from "./launch.js";
-import type { Plan, SetupRequest } from "./plan.js";
-import { Settings } from "./settings.js";
-import { type Entry, isEntry, SERVER_NAME } from "./settings-file.js";
+import type { SetupPlan, SetupRequest } from "./plan.js";
+import { HostSettings } from "./settings.js";
+import { type SettingsObject, isObject, SERVER_NAME } from "./settings-file.js";
 
 /** What the user has added to an earlier entry, flags included, is kept. */
-export function planServer(plan: Plan, host: Host): void {
+export function planServer(plan: SetupPlan, host: Host): void {
   const { request } = plan;
   const target = plan.targetOf(host);
-  const settings = new Settings(plan, target.configFile);
+  const settings = new HostSettings(plan, target.configFile);
   const keys = [...host.serversAt(settings.all), SERVER_NAME];
   if (request.remove) return settings.remove(keys);
 
   const found = settings.get(keys);
-  const existing = isEntry(found) ? flattened(found) : {};
+  const existing = isObject(found) ? flattened(found) : {};
   const args = ownArguments([existing.command, existing.args].flat().filter(Boolean).map(String), request);
   const workspace = target.needsAbsoluteWorkspace ? request.project : target.workspaceVariable;
   if (workspace && !args.some((arg) => /^--workspace(=|$)/.test(arg))) args.push("--workspace", workspace);
   const words = [...launchWords(request, target.workspaceVariable), ...args];
   const ours = host.hasCommandList ? { command: words } : { command: words[0], args: words.slice(1) };
-  const entry: Entry = { ...ours, ...host.extras, ...existing, ...ours };
+  const entry: SettingsObject = { ...ours, ...host.extras, ...existing, ...ours };
   // A later version may read more variables.
   const { env, env_vars: names } = host.extras ?? {};
-  if (isEntry(env) && isEntry(existing.env)) entry.env = { ...env, ...existing.env };
+  if (isObject(env) && isObject(existing.env)) entry.env = { ...env, ...existing.env };
   if (Array.isArray(names) && Array.isArray(existing.env_vars))
     entry.env_vars = [...new Set([...existing.env_vars, ...names])];
   settings.set(keys, entry, { ...ours, ...host.extras });
@@ -37,14 +37,14 @@ export function planServer(plan: Plan, host: Host): void {
 }
 
 /** For what several hosts share: whether one that has it would still have the server. */
-export function isStillUsed(plan: Plan, has: (target: Target) => boolean): boolean {
+export function isStillUsed(plan: SetupPlan, has: (target: HostPaths) => boolean): boolean {
   return Object.values(HOSTS).some((host) => has(plan.targetOf(host)) && isRegistered(plan, host, plan.targetOf(host)));
 }
 
 /** False also when the file cannot be parsed. */
-export function isRegistered(plan: Plan, host: Host, { configFile }: Target): boolean {
+export function isRegistered(plan: SetupPlan, host: Host, { configFile }: HostPaths): boolean {
   try {
-    const settings = new Settings(plan, configFile);
+    const settings = new HostSettings(plan, configFile);
     return settings.get([...host.serversAt(settings.all), SERVER_NAME]) !== undefined;
   } catch {
     return false;
@@ -52,8 +52,8 @@ export function isRegistered(plan: Plan, host: Host, { configFile }: Target): bo
 }
 
 /** Zed once kept the arguments and the environment inside `command`. */
-function flattened(entry: Entry): Entry {
-  if (!isEntry(entry.command)) return entry;
+function flattened(entry: SettingsObject): SettingsObject {
+  if (!isObject(entry.command)) return entry;
   const { path, ...rest } = entry.command;
   return { ...entry, ...rest, command: path };
 }
@@ -69,7 +69,7 @@ function ownArguments(words: string[], { commonFlags }: SetupRequest): string[] 
   return start === -1 ? ["mcp"] : words.slice(start);
 }
 
-function notesOn(target: Target, request: SetupRequest): string[] {
+function notesOn(target: HostPaths, request: SetupRequest): string[] {
   // A global command is a batch file on Windows, which not every host can start.
   const where = process.platform === "win32" ? "in the project" : "globally or in the project";
   return [

@@ -2,15 +2,15 @@
 import { isUtf8 } from "node:buffer";
 import { encodingOf } from "../../text/decode.js";
 
-export type Entry = Record<string, unknown>;
+export type SettingsObject = Record<string, unknown>;
 
 /** The way to a value: a key for each object, and an index for each list. */
 export type Keys = readonly (string | number)[];
 
 /** Edits one value of a settings format, leaving every other character as it was. */
-export type Format = {
+export type SettingsFormat = {
   /** Throws `Unparsable`. An empty text is an empty object. */
-  parse(text: string): Entry;
+  parse(text: string): SettingsObject;
   /** The text with the value set, or without it. An index past the end of a list adds to the list. */
   withValue(text: string, keys: Keys, value: unknown): string;
 };
@@ -47,6 +47,6 @@ export function lineEndOf(text: string): string {
   return /\r\n|\r|\n/.exec(text)?.[0] ?? "\n";
 }
 
-export function isEntry(value: unknown): value is Entry {
+export function isObject(value: unknown): value is SettingsObject {
   return typeof value === "object" && value !== null && !Array.isArray(value);
 }

@@ -2,19 +2,26 @@
 import { WhereforeError } from "../../evidence/errors.js";
 import { withLf } from "../../text/decode.js";
 import { jsonSettings } from "./json-settings.js";
-import type { Plan } from "./plan.js";
-import { decodeSettings, type Entry, type Format, isEntry, type Keys, Unparsable } from "./settings-file.js";
+import type { SetupPlan } from "./plan.js";
+import {
+  decodeSettings,
+  type SettingsObject,
+  type SettingsFormat,
+  isObject,
+  type Keys,
+  Unparsable,
+} from "./settings-file.js";
 import { tomlSettings } from "./toml-settings.js";
 
-export class Settings {
-  readonly #plan: Plan;
+export class HostSettings {
+  readonly #plan: SetupPlan;
   readonly #path: string;
-  readonly #format: Format;
+  readonly #format: SettingsFormat;
   readonly #encode: (text: string) => Buffer;
   #text: string;
-  #all: Entry;
+  #all: SettingsObject;
 
-  constructor(plan: Plan, path: string) {
+  constructor(plan: SetupPlan, path: string) {
     const { text, encode } = decodeSettings(plan.read(path) ?? Buffer.of());
     this.#plan = plan;
     this.#path = path;
@@ -28,12 +35,12 @@ export class Settings {
     }
   }
 
-  get all(): Entry {
+  get all(): SettingsObject {
     return this.#all;
   }
 
   get(keys: Keys): unknown {
-    return keys.reduce<unknown>((value, key) => (value as Entry | undefined)?.[key], this.#all);
+    return keys.reduce<unknown>((value, key) => (value as SettingsObject | undefined)?.[key], this.#all);
   }
 
   /** `shown` is the part of the value that a dry run prints. */
@@ -43,7 +50,7 @@ export class Settings {
     for (const [depth, key] of keys.entries()) {
       const outer = keys.slice(0, depth);
       const container = this.get(outer);
-      const [kind, fits] = typeof key === "number" ? ["a list", Array.isArray] : ["an object", isEntry];
+      const [kind, fits] = typeof key === "number" ? ["a list", Array.isArray] : ["an object", isObject];
       if (container !== undefined && !fits(container)) {
         const before = this.#text.slice(0, this.#text.indexOf(String(outer.at(-1))));
         throw this.#refusal(withLf(before).split("\n").length, `${outer.join(".")} is not ${kind}`);
@@ -103,8 +110,8 @@ export class Settings {
 
 function withValue(container: unknown, [key, ...rest]: Keys, value: unknown): unknown {
   if (key === undefined) return value;
-  const inner = withValue((container as Entry | undefined)?.[key], rest, value);
-  if (typeof key === "string") return { ...(container as Entry), [key]: inner };
+  const inner = withValue((container as SettingsObject | undefined)?.[key], rest, value);
+  if (typeof key === "string") return { ...(container as SettingsObject), [key]: inner };
   return ((container ?? []) as unknown[]).toSpliced(key, 1, ...(inner === undefined ? [] : [inner]));
 }
 
@@ -112,7 +119,7 @@ function isEmpty(value: unknown): boolean {
   return typeof value === "object" && value !== null && Object.keys(value).length === 0;
 }
 
-function parsedOrNothing(format: Format, text: string): Entry | undefined {
+function parsedOrNothing(format: SettingsFormat, text: string): SettingsObject | undefined {
   try {
     return format.parse(text);
   } catch {
@@ -124,7 +131,7 @@ function parsedOrNothing(format: Format, text: string): Entry | undefined {
 function canonical(value: unknown): string | undefined {
   if (Array.isArray(value)) return `[${value.map(canonical).join()}]`;
   if (typeof value === "bigint") return `${value}`;
-  if (!isEntry(value) || value instanceof Date) return JSON.stringify(value);
+  if (!isObject(value) || value instanceof Date) return JSON.stringify(value);
   const members = Object.keys(value)
     .sort()
     .flatMap((key) => {

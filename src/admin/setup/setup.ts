@@ -21,7 +21,7 @@ import { realPathSoFar } from "../../workspace/real-paths.js";
 import type { CreatedList } from "./created.js";
 import { planHook } from "./hook.js";
 import { HOSTS, type Host, type Places } from "./hosts.js";
-import { type Change, Plan, type SetupRequest } from "./plan.js";
+import { type FileWrite, SetupPlan, type SetupRequest } from "./plan.js";
 import { isRegistered, planServer } from "./server.js";
 import { planSkill } from "./skill.js";
 
@@ -34,7 +34,7 @@ export function setUp(name: string | undefined, request: SetupRequest, dryRun: b
     const problem = name ? `There is no host ${shown(name)}` : "No host was found";
     throw new WhereforeError("badArgument", problem, `name one of ${NAMES}`);
   }
-  const plan = new Plan(request);
+  const plan = new SetupPlan(request);
   for (const [each, host] of chosen) {
     planServer(plan, host);
     planHook(plan, each, host);
@@ -61,7 +61,7 @@ export function setUp(name: string | undefined, request: SetupRequest, dryRun: b
 }
 
 export function listHosts(request: SetupRequest) {
-  const plan = new Plan(request);
+  const plan = new SetupPlan(request);
   const hosts = Object.entries(HOSTS).map(([name, host]) => {
     const registered = (["project", "user"] as const).filter((scope) => isRegistered(plan, host, host[scope](request)));
     return { name, title: host.title, found: isFound(host, request), registered };
@@ -91,7 +91,7 @@ function isFound(host: Host, places: Places): boolean {
     .some((path) => !shared.includes(path) && existsSync(path));
 }
 
-function apply(changes: Change[], created: CreatedList): void {
+function apply(changes: FileWrite[], created: CreatedList): void {
   try {
     // All are checked first. Replacing a file would also get past its being read-only.
     for (const { path } of changes) attempt(path, () => existsSync(path) && accessSync(path, constants.W_OK));

@@ -3,11 +3,11 @@ import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { withLf } from "../../text/decode.js";
 import type { Host } from "./hosts.js";
-import type { Plan } from "./plan.js";
+import type { SetupPlan } from "./plan.js";
 import { isStillUsed } from "./server.js";
 import { SERVER_NAME } from "./settings-file.js";
 
-export function planSkill(plan: Plan, host: Host): void {
+export function planSkill(plan: SetupPlan, host: Host): void {
   const { executable, remove } = plan.request;
   const inFolder = (skills: string) => join(skills, SERVER_NAME, "SKILL.md");
   const shipped = readFileSync(inFolder(join(dirname(executable), "..", "skills")));
@@ -21,7 +21,7 @@ export function planSkill(plan: Plan, host: Host): void {
   plan.write(path, remove ? undefined : shipped);
 }
 
-function unusedName(plan: Plan, path: string, number = 1): string {
+function unusedName(plan: SetupPlan, path: string, number = 1): string {
   const name = number === 1 ? path : `${path}${number}`;
   return plan.read(name) ? unusedName(plan, path, number + 1) : name;
 }

@@ -1,9 +1,9 @@
 /** TOML. No parser writes comments back, so our own tables are cut out and written anew, and the rest is not touched. */
 import { parse, stringify, TomlError } from "smol-toml";
 import { withLf } from "../../text/decode.js";
-import { type Format, lineEndOf, Unparsable } from "./settings-file.js";
+import { type SettingsFormat, lineEndOf, Unparsable } from "./settings-file.js";
 
-export const tomlSettings: Format = {
+export const tomlSettings: SettingsFormat = {
   parse(text) {
     try {
       return parse(withLf(text), { integersAsBigInt: "asNeeded" });

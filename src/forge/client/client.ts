@@ -5,24 +5,24 @@ import { sha256 } from "../../evidence/hash.js";
 import type { Network } from "../../network/network.js";
 import type { CachedReply, ThreadCache } from "./cache.js";
 import { Absent, failureOf, NotCached } from "./failures.js";
-import type { Reach } from "../forge.js";
-import type { Patience } from "./patience.js";
+import type { Freshness } from "../forge.js";
+import type { WaitLimit } from "./wait-limit.js";
 import { isRateLimited, pauseAfter, rateLimited } from "./quota.js";
 import { SERVICES, type Server } from "../services.js";
-import { type Answer, exchange, nextPageOf, saysDeleted } from "./transport.js";
+import { type HttpReply, exchange, nextPageOf, saysDeleted } from "./transport.js";
 
-export type ClientParts = {
+type ClientParts = {
   server: Server;
   network: Network;
   cache: ThreadCache;
   call: Call;
-  patience: Patience;
-  reach: Reach;
+  waitLimit: WaitLimit;
+  freshness: Freshness;
   offline: boolean;
   findAuthorization: (signal: AbortSignal) => Promise<string | undefined>;
 };
 
-export type Request<Value> = {
+export type ApiRequest<Value> = {
   /** Under the API's root, or a whole URL. */
   path: string;
   /** What it is cached under, where the path does not tell it from others. */
@@ -41,7 +41,7 @@ export type Request<Value> = {
   /** How long a cached reply is used without asking. By default, not at all with a token and a day without. */
   keepMs?: number;
 };
-type Page<Value> = { value: Value; next?: string };
+type ReplyPage<Value> = { value: Value; next?: string };
 
 /** Without a token even "not modified" costs one of GitHub's 60 requests an hour, and old threads rarely change. */
 const ANONYMOUS_KEEP_MS = 24 * 3_600_000;
@@ -57,9 +57,9 @@ export class Client {
   readonly server: Server;
   readonly cache: ThreadCache;
   readonly call: Call;
-  readonly reach: Reach;
+  readonly freshness: Freshness;
   readonly #parts: ClientParts;
-  readonly #asked = new Map<string, Promise<Page<unknown>>>();
+  readonly #asked = new Map<string, Promise<ReplyPage<unknown>>>();
   #authorization: Promise<string | undefined> | undefined;
 
   constructor(parts: ClientParts) {
@@ -67,11 +67,11 @@ export class Client {
     this.server = parts.server;
     this.cache = parts.cache;
     this.call = parts.call;
-    this.reach = parts.reach;
+    this.freshness = parts.freshness;
   }
 
   get mayAsk(): boolean {
-    return !this.#parts.offline && this.reach !== "cached";
+    return !this.#parts.offline && this.freshness !== "cached";
   }
 
   async hasToken(): Promise<boolean> {
@@ -82,24 +82,24 @@ export class Client {
     return this.cache.reply(key)?.status === 200;
   }
 
-  async get<Value>(request: Request<Value>): Promise<Value> {
+  async get<Value>(request: ApiRequest<Value>): Promise<Value> {
     return (await this.#page(request)).value;
   }
 
   /** The items of each page as it arrives, so that a failure leaves those before it. */
-  async *each<Item>(request: Request<Item>, mostPages = MOST_PAGES): AsyncGenerator<Item> {
+  async *each<Item>(request: ApiRequest<Item>, mostPages = MOST_PAGES): AsyncGenerator<Item> {
     const schema = z.array(request.schema);
     const separator = request.path.includes("?") ? "&" : "?";
     let path: string | undefined = request.path + separator + SERVICES[this.server.service].longestPage;
     for (let pages = 0; path; pages++) {
       if (pages === mostPages) throw new CouldNotLook("unavailable", `${request.what} is too long to read to its end`);
-      const page: Page<Item[]> = await this.#page({ ...request, path, schema });
+      const page: ReplyPage<Item[]> = await this.#page({ ...request, path, schema });
       yield* page.value;
       path = page.next;
     }
   }
 
-  async list<Item>(request: Request<Item>): Promise<Item[]> {
+  async list<Item>(request: ApiRequest<Item>): Promise<Item[]> {
     const items: Item[] = [];
     for await (const item of this.each(request)) items.push(item);
     return items;
@@ -107,22 +107,22 @@ export class Client {
 
   /** Like `Call.attempt`, but a `cached` reader makes no gap, and a `fresh` one takes nothing less than the whole. */
   async attempt<T>(work: () => Promise<T>): Promise<T | undefined> {
-    if (this.reach === "usual") return this.call.attempt(work);
+    if (this.freshness === "usual") return this.call.attempt(work);
     return work().catch((error: unknown) => {
-      if (this.reach === "cached" && error instanceof CouldNotLook) return undefined;
+      if (this.freshness === "cached" && error instanceof CouldNotLook) return undefined;
       throw error;
     });
   }
 
-  #page<Value>(request: Request<Value>): Promise<Page<Value>> {
+  #page<Value>(request: ApiRequest<Value>): Promise<ReplyPage<Value>> {
     const key = request.key ?? request.path;
-    if (this.reach === "fresh") return this.#read(key, request);
+    if (this.freshness === "fresh") return this.#read(key, request);
     const page = this.#asked.get(key) ?? this.#read(key, request);
     this.#asked.set(key, page);
-    return page as Promise<Page<Value>>;
+    return page as Promise<ReplyPage<Value>>;
   }
 
-  async #read<Value>(key: string, request: Request<Value>): Promise<Page<Value>> {
+  async #read<Value>(key: string, request: ApiRequest<Value>): Promise<ReplyPage<Value>> {
     const stored = this.cache.reply(key);
     const cached = stored?.status !== 200 || request.schema.safeParse(stored.body).success ? stored : undefined;
     let reply = cached;
@@ -132,7 +132,7 @@ export class Client {
         this.cache.saveReply(key, reply);
       }
     } catch (error) {
-      if (cached?.status !== 200 || this.reach === "fresh" || !(error instanceof CouldNotLook)) throw error;
+      if (cached?.status !== 200 || this.freshness === "fresh" || !(error instanceof CouldNotLook)) throw error;
       this.call.addGap(error.gap.kind, error.gap.detail);
     }
     if (!reply) throw new NotCached(request.what);
@@ -140,17 +140,17 @@ export class Client {
     return { value: request.schema.parse(reply.body), next: reply.next };
   }
 
-  async #isRecent(cached: CachedReply | undefined, { keepMs }: Request<unknown>): Promise<boolean> {
+  async #isRecent(cached: CachedReply | undefined, { keepMs }: ApiRequest<unknown>): Promise<boolean> {
     if (!cached) return false;
     const ageMs = Date.now() - cached.checkedAt;
     const isKept = cached.status === 200 && keepMs !== undefined;
     if (isKept && keepMs === Infinity) return true;
-    if (this.reach === "fresh") return false;
+    if (this.freshness === "fresh") return false;
     return isKept ? ageMs < keepMs : ageMs < ANONYMOUS_KEEP_MS && !(await this.hasToken());
   }
 
-  async #ask(request: Request<unknown>, cached: CachedReply | undefined): Promise<CachedReply> {
-    const { server, network, cache, patience } = this.#parts;
+  async #ask(request: ApiRequest<unknown>, cached: CachedReply | undefined): Promise<CachedReply> {
+    const { server, network, cache, waitLimit } = this.#parts;
     const { path, body, what, quota = "main" } = request;
     const authorization = await this.#findAuthorization();
     const hasToken = authorization !== undefined;
@@ -162,7 +162,7 @@ export class Client {
     if (Date.now() < pausedUntil) throw rateLimited(server, pausedUntil, hasToken);
 
     const sent = { url: path.startsWith("/") ? server.apiUrl + path : path, authorization, etag: cached?.etag, body };
-    const answer = await patience.wait(server.service, (signal) => exchange(network, server, sent, signal));
+    const answer = await waitLimit.wait(server.service, (signal) => exchange(network, server, sent, signal));
     if (answer.status !== 304 && request.keepMs === undefined) this.spent++;
     if (quota === "main") this.remaining = answer.quota?.remaining;
     const pause = pauseAfter(answer, Date.now());
@@ -175,8 +175,8 @@ export class Client {
   }
 
   #replyFrom(
-    answer: Answer,
-    { what, schema, unwrap }: Request<unknown>,
+    answer: HttpReply,
+    { what, schema, unwrap }: ApiRequest<unknown>,
     cached: CachedReply | undefined,
     hasToken: boolean,
   ): Omit<CachedReply, "checkedAt"> {
@@ -198,6 +198,6 @@ export class Client {
   }
 
   #findAuthorization(): Promise<string | undefined> {
-    return (this.#authorization ??= this.#parts.patience.wait(this.server.service, this.#parts.findAuthorization));
+    return (this.#authorization ??= this.#parts.waitLimit.wait(this.server.service, this.#parts.findAuthorization));
   }
 }

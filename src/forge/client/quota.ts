@@ -1,13 +1,13 @@
 /** Reads a service's rate limits from its replies. A limit is never waited out: the call goes on without the service. */
 import { CouldNotLook } from "../../evidence/call.js";
 import { SERVICES, type Server } from "../services.js";
-import type { Answer } from "./transport.js";
+import type { HttpReply } from "./transport.js";
 
 const DEFAULT_PAUSE_MS = 60_000;
 /** No limit lasts longer, so a wrong clock or header cannot shut a service out for good. */
 const LONGEST_PAUSE_MS = 3_600_000;
 
-export function isRateLimited(answer: Answer): boolean {
+export function isRateLimited(answer: HttpReply): boolean {
   const { status, headers, json, quota } = answer;
   if (status === 429) return true;
   if (status === 403 && (quota?.remaining === 0 || headers.has("retry-after"))) return true;
@@ -18,7 +18,7 @@ export function isRateLimited(answer: Answer): boolean {
 }
 
 /** The time before which no request may be sent. Also set by the last request that the quota allowed. */
-export function pauseAfter(answer: Answer, now: number): number | undefined {
+export function pauseAfter(answer: HttpReply, now: number): number | undefined {
   const { quota, headers } = answer;
   if (quota?.remaining !== 0 && !isRateLimited(answer)) return undefined;
   const askedMs = Number(headers.get("retry-after")) * 1000;

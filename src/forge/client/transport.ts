@@ -6,8 +6,8 @@ import { CouldNotLook } from "../../evidence/call.js";
 import type { Network } from "../../network/network.js";
 import { SERVICES, type Server } from "../services.js";
 
-export type Exchange = { url: string; authorization?: string; etag?: string; body?: unknown };
-export type Answer = {
+type HttpRequest = { url: string; authorization?: string; etag?: string; body?: unknown };
+export type HttpReply = {
   status: number;
   headers: Headers;
   json: unknown;
@@ -23,9 +23,9 @@ const REDIRECTS = new Set([301, 302, 307, 308]);
 export async function exchange(
   network: Network,
   server: Server,
-  request: Exchange,
+  request: HttpRequest,
   signal: AbortSignal,
-): Promise<Answer> {
+): Promise<HttpReply> {
   const { versionHeader } = SERVICES[server.service];
   const answer = await send(network, server, { ...request, versionHeader }, signal);
   // GitHub answers 410 to every request for a version that it has retired. With none named, it serves its oldest.
@@ -34,20 +34,20 @@ export async function exchange(
 }
 
 /** A 410 alone may mean a retired API, or a repository whose issues are turned off. */
-export function saysDeleted({ status, json }: Answer): boolean {
+export function saysDeleted({ status, json }: HttpReply): boolean {
   return status === 410 && /deleted/i.test(String((json as { message?: unknown } | undefined)?.message));
 }
 
-export function nextPageOf({ headers }: Answer): string | undefined {
+export function nextPageOf({ headers }: HttpReply): string | undefined {
   return /<([^<>]+)>\s*;\s*rel="next"/.exec(headers.get("link") ?? "")?.[1];
 }
 
 async function send(
   network: Network,
   { service, apiUrl }: Server,
-  request: Exchange & { versionHeader?: Record<string, string> },
+  request: HttpRequest & { versionHeader?: Record<string, string> },
   signal: AbortSignal,
-): Promise<Answer> {
+): Promise<HttpReply> {
   const { name, headers: own, quotaHeader } = SERVICES[service];
   const { authorization, etag, body, versionHeader } = request;
   const sent = {
@@ -81,7 +81,7 @@ async function send(
   throw new CouldNotLook("unavailable", `${name} redirected too many times`);
 }
 
-function quotaIn(headers: Headers, prefix: string): Answer["quota"] {
+function quotaIn(headers: Headers, prefix: string): HttpReply["quota"] {
   const remaining = headers.get(`${prefix}-remaining`);
   if (remaining === null) return undefined;
   return { remaining: Number(remaining), resetsAtMs: Number(headers.get(`${prefix}-reset`)) * 1000 };

@@ -4,17 +4,16 @@ import { parentsOfAncestors } from "../../git/ancestors.js";
 import { readCommit } from "../../git/commit.js";
 import type { Repository } from "../../git/repository.js";
 import {
-  type Address,
-  type Candidate,
+  type ThreadAddress,
+  type PullCandidate,
   type CodeHost,
-  type Listing,
+  type ThreadListing,
   MOST_LISTED_PAGES,
-  type Opened,
+  type ThreadData,
   query,
   REPOSITORY_KEEP_MS,
   SEARCH_KEEP_MS,
   SEARCH_RESULTS,
-  type Written,
 } from "../threads/adapter.js";
 import { type Client, MOST_PAGES } from "../client/client.js";
 import { Absent, NotCached } from "../client/failures.js";
@@ -22,7 +21,7 @@ import type { Thread, ThreadRef } from "../forge.js";
 import { commentsOn } from "../github/github.js";
 import { candidateOf, openedIssue, openedPull } from "../github/opened.js";
 import * as rest from "../github/replies.js";
-import { anchorInHunk } from "../threads/posts.js";
+import { anchorInHunk, type PostData } from "../threads/posts.js";
 
 /** How far above a commit to look for the end of the rebase that brought it in. Each is a request. */
 const MOST_REBASED = 12;
@@ -59,7 +58,7 @@ export class Gitea implements CodeHost {
   }
 
   /** Gitea knows a pull request only by the last commit that its merge made, so the commits above this one are tried too. */
-  async pullRequestsOf(repo: string, commit: string, what: string): Promise<Candidate[]> {
+  async pullRequestsOf(repo: string, commit: string, what: string): Promise<PullCandidate[]> {
     const own = await this.#mergedAs(repo, commit, what);
     if (own) return [own];
     // It answers 404 for a repository that may not be read, as for a commit with no pull request.
@@ -76,7 +75,7 @@ export class Gitea implements CodeHost {
     return [];
   }
 
-  async open({ repo, number, kind }: Address, what: string): Promise<Opened> {
+  async open({ repo, number, kind }: ThreadAddress, what: string): Promise<ThreadData> {
     const { client } = this;
     const pullPath = `/repos/${repo}/pulls/${number}`;
     if (kind !== "pull_request" && !client.holds(pullPath)) {
@@ -86,12 +85,12 @@ export class Gitea implements CodeHost {
     return openedPull(await client.get({ path: pullPath, what: `PR ${what}`, schema: rest.PullReply }));
   }
 
-  replies(thread: Thread): AsyncIterable<Written>[] {
+  replies(thread: Thread): AsyncIterable<PostData>[] {
     const comments = thread.counts.comments > 0 ? [commentsOn(this.client, thread)] : [];
     return thread.kind === "pull_request" ? [...comments, this.#reviewsOf(thread)] : comments;
   }
 
-  search(repo: string, words: readonly string[]): Promise<Opened[]>[] {
+  search(repo: string, words: readonly string[]): Promise<ThreadData[]>[] {
     return ["pulls", "issues"].map(async (type) => {
       const path = `/repos/${repo}/issues?${query({ q: words.join(" "), type, state: "all", limit: SEARCH_RESULTS })}`;
       const request = { path, what: `a search of ${repo}`, schema: z.array(rest.IssueReply), keepMs: SEARCH_KEEP_MS };
@@ -99,9 +98,9 @@ export class Gitea implements CodeHost {
     });
   }
 
-  async listings(repo: string): Promise<Listing[]> {
+  async listings(repo: string): Promise<ThreadListing[]> {
     const { client } = this;
-    async function* changedSince(since: string | undefined): ReturnType<Listing["changedSince"]> {
+    async function* changedSince(since: string | undefined): ReturnType<ThreadListing["changedSince"]> {
       const request = { path: `/repos/${repo}/issues?${query({ state: "all", since })}`, what: repo };
       for await (const item of client.each({ ...request, schema: rest.ListedReply }, MOST_LISTED_PAGES)) {
         const kind = item.pull_request ? "pull_request" : "issue";
@@ -111,7 +110,7 @@ export class Gitea implements CodeHost {
     return [{ name: `issues ${repo}`, changedSince }];
   }
 
-  async *#reviewsOf({ repo, number, label: what }: Thread): AsyncGenerator<Written> {
+  async *#reviewsOf({ repo, number, label: what }: Thread): AsyncGenerator<PostData> {
     const path = `/repos/${repo}/pulls/${number}/reviews`;
     const reviews = (await this.#allReviews(path, what)).filter(({ state }) => state !== "PENDING");
     for (const { submitted_at: created_at, ...review } of reviews) {
@@ -140,7 +139,7 @@ export class Gitea implements CodeHost {
     return reviews;
   }
 
-  async #mergedAs(repo: string, commit: string, what: string): Promise<Candidate | undefined> {
+  async #mergedAs(repo: string, commit: string, what: string): Promise<PullCandidate | undefined> {
     try {
       const path = `/repos/${repo}/commits/${commit}/pull`;
       return candidateOf(await this.client.get({ path, what, schema: rest.CommitPullReply }));
@@ -167,7 +166,7 @@ export class Gitea implements CodeHost {
   }
 
   /** By its message, since a rebase gives a commit a new id. */
-  async #holds({ repo, number }: Address, commit: string, what: string): Promise<boolean> {
+  async #holds({ repo, number }: ThreadAddress, commit: string, what: string): Promise<boolean> {
     const message = (await readCommit(this.#repository, commit)).message.text.trim();
     const path = `/repos/${repo}/pulls/${number}/commits?verification=false&files=false`;
     const commits = await this.client.list({ path, what, schema: PullCommit });

@@ -1,21 +1,20 @@
 /** GitHub and Enterprise Server. */
 import * as z from "zod/mini";
 import {
-  type Address,
-  type Candidate,
+  type ThreadAddress,
+  type PullCandidate,
   type CodeHost,
-  type Listing,
-  type Opened,
+  type ThreadListing,
+  type ThreadData,
   query,
   REPOSITORY_KEEP_MS,
   SEARCH_KEEP_MS,
   SEARCH_RESULTS,
-  type Written,
 } from "../threads/adapter.js";
 import type { Client } from "../client/client.js";
 import { Absent, NotCached } from "../client/failures.js";
 import type { Thread, ThreadRef } from "../forge.js";
-import { anchorInHunk, inUtc } from "../threads/posts.js";
+import { anchorInHunk, inUtc, type PostData } from "../threads/posts.js";
 import * as graphql from "./graphql.js";
 import { candidateOf, openedIssue, openedPull } from "./opened.js";
 import * as rest from "./replies.js";
@@ -37,7 +36,7 @@ export class GitHub implements CodeHost {
     return { name, parent: parent?.full_name, isOwnProject: has_issues };
   }
 
-  async pullRequestsOf(repo: string, commit: string, what: string): Promise<Candidate[]> {
+  async pullRequestsOf(repo: string, commit: string, what: string): Promise<PullCandidate[]> {
     const path = `/repos/${repo}/commits/${commit}/pulls`;
     return (await this.client.list({ path, what, schema: rest.CommitPullReply })).map(candidateOf);
   }
@@ -49,7 +48,7 @@ export class GitHub implements CodeHost {
   }
 
   /** Pull requests, issues and discussions share one run of numbers, and each has its own way in. */
-  async open(address: Address, what: string): Promise<Opened> {
+  async open(address: ThreadAddress, what: string): Promise<ThreadData> {
     const { client } = this;
     const { repo, number, kind } = address;
     if (kind === "discussion" || client.holds(graphql.discussionKey(address)))
@@ -69,7 +68,7 @@ export class GitHub implements CodeHost {
     return openedPull(await client.get({ path: pullPath, what: `PR ${what}`, schema: rest.PullReply }));
   }
 
-  replies(thread: Thread): AsyncIterable<Written>[] {
+  replies(thread: Thread): AsyncIterable<PostData>[] {
     const { kind, counts } = thread;
     const comments = kind === "discussion" ? graphql.readDiscussionComments : commentsOn;
     return [
@@ -81,7 +80,7 @@ export class GitHub implements CodeHost {
       .map((read) => read(this.client, thread));
   }
 
-  search(repo: string, words: readonly string[]): Promise<Opened[]>[] {
+  search(repo: string, words: readonly string[]): Promise<ThreadData[]>[] {
     return ["pull-request", "issue"].map(async (kind) => {
       // In quotes, no word can be an operator.
       const q = `repo:${repo} is:${kind} "${words.join('" "')}"`;
@@ -97,14 +96,14 @@ export class GitHub implements CodeHost {
     });
   }
 
-  async listings(repo: string): Promise<Listing[]> {
+  async listings(repo: string): Promise<ThreadListing[]> {
     const { client } = this;
-    const issues: Listing = {
+    const issues: ThreadListing = {
       name: `issues ${repo}`,
       isOldestFirst: true,
       changedSince: (time) => changedIssuesAndPulls(client, repo, time),
     };
-    const discussions: Listing = {
+    const discussions: ThreadListing = {
       name: `discussions ${repo}`,
       changedSince: (time) => graphql.changedDiscussions(client, repo, time),
     };
@@ -112,19 +111,19 @@ export class GitHub implements CodeHost {
   }
 }
 
-export async function* commentsOn(client: Client, { repo, number, label: what }: Thread): AsyncGenerator<Written> {
+export async function* commentsOn(client: Client, { repo, number, label: what }: Thread): AsyncGenerator<PostData> {
   const path = `/repos/${repo}/issues/${number}/comments`;
   for await (const comment of client.each({ path, what, schema: rest.CommentReply })) yield rest.writtenOf(comment);
 }
 
-async function* reviewsOf(client: Client, { repo, number, label: what }: Thread): AsyncGenerator<Written> {
+async function* reviewsOf(client: Client, { repo, number, label: what }: Thread): AsyncGenerator<PostData> {
   const path = `/repos/${repo}/pulls/${number}/reviews`;
   for await (const { submitted_at: created_at, ...review } of client.each({ path, what, schema: rest.ReviewReply })) {
     if (created_at) yield { ...rest.writtenOf({ ...review, created_at }), isReview: true };
   }
 }
 
-async function* codeCommentsOn(client: Client, { repo, number, label: what }: Thread): AsyncGenerator<Written> {
+async function* codeCommentsOn(client: Client, { repo, number, label: what }: Thread): AsyncGenerator<PostData> {
   const request = { path: `/repos/${repo}/pulls/${number}/comments`, what, schema: rest.CodeCommentReply };
   for await (const comment of client.each(request)) {
     const { path, diff_hunk: hunk, original_line: last, original_start_line: first } = comment;
@@ -139,7 +138,7 @@ async function* changedIssuesAndPulls(
   client: Client,
   repo: string,
   time: string | undefined,
-): ReturnType<Listing["changedSince"]> {
+): ReturnType<ThreadListing["changedSince"]> {
   for (let [since, page] = [time, 1]; ; ) {
     // GitHub lists what changed after a time, and many threads can change in one second.
     const after = since && inUtc(new Date(Date.parse(since) - 1000).toISOString());

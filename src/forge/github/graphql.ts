@@ -1,11 +1,11 @@
 /** What only GitHub's GraphQL API has: discussions, and the issues linked to a pull request by hand. It needs a token. */
 import * as z from "zod/mini";
 import { CouldNotLook } from "../../evidence/call.js";
-import type { Address, Listing, Opened, Written } from "../threads/adapter.js";
+import type { ThreadAddress, ThreadListing, ThreadData } from "../threads/adapter.js";
 import type { Client } from "../client/client.js";
 import { Forbidden } from "../client/failures.js";
 import type { ThreadRef } from "../forge.js";
-import { Time, WebUrl } from "../threads/posts.js";
+import { Time, WebUrl, type PostData } from "../threads/posts.js";
 import { isRepoName } from "../servers/remote-url.js";
 
 const POST_FIELDS = "url body createdAt author { __typename login }";
@@ -24,7 +24,7 @@ const pageOf = <Node extends z.ZodMiniType>(node: Node) =>
     nodes: z.array(z.nullable(node)),
     pageInfo: z.object({ hasNextPage: z.boolean(), endCursor: z.nullable(z.string()) }),
   });
-type Page<Node> = { nodes: (Node | null)[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
+type NodePage<Node> = { nodes: (Node | null)[]; pageInfo: { hasNextPage: boolean; endCursor: string | null } };
 
 const Opening = z.object({
   repository: z.object({
@@ -32,7 +32,7 @@ const Opening = z.object({
   }),
 });
 
-export async function readDiscussion(client: Client, { repo, number }: Address): Promise<Opened> {
+export async function readDiscussion(client: Client, { repo, number }: ThreadAddress): Promise<ThreadData> {
   const fields = `discussion(number: $number) { title ${POST_FIELDS} comments { totalCount } }`;
   const body = { query: inRepository("$number: Int!", fields), variables: { ...variablesOf(repo), number } };
   const key = discussionKey({ repo, number });
@@ -45,7 +45,7 @@ export async function readDiscussion(client: Client, { repo, number }: Address):
   };
 }
 
-export function discussionKey({ repo, number }: Address): string {
+export function discussionKey({ repo, number }: ThreadAddress): string {
   return `discussion ${repo} ${number}`;
 }
 
@@ -58,7 +58,7 @@ const Comments = z.object({
 });
 
 /** Each comment, and then its replies. */
-export async function* readDiscussionComments(client: Client, address: Address): AsyncGenerator<Written> {
+export async function* readDiscussionComments(client: Client, address: ThreadAddress): AsyncGenerator<PostData> {
   const { repo, number } = address;
   const what = `discussion #${number}`;
   const fields = `nodes { id ${POST_FIELDS} replies(first: 50) { ${REPLY_FIELDS} } } ${PAGE_FIELDS}`;
@@ -95,7 +95,7 @@ export async function* changedDiscussions(
   client: Client,
   repo: string,
   since = "",
-): ReturnType<Listing["changedSince"]> {
+): ReturnType<ThreadListing["changedSince"]> {
   const query = inRepository(
     "$after: String",
     `discussions(first: 100, after: $after, orderBy: { field: UPDATED_AT, direction: DESC }) { nodes { number updatedAt } ${PAGE_FIELDS} }`,
@@ -121,7 +121,7 @@ const Closing = z.object({
   }),
 });
 
-export async function readClosedIssues(client: Client, address: Address): Promise<ThreadRef[]> {
+export async function readClosedIssues(client: Client, address: ThreadAddress): Promise<ThreadRef[]> {
   const fields = "closingIssuesReferences(first: 10) { nodes { number repository { nameWithOwner } } }";
   const query = inRepository("$number: Int!", `pullRequest(number: $number) { ${fields} }`);
   const body = { query, variables: { ...variablesOf(address.repo), number: address.number } };
@@ -129,13 +129,14 @@ export async function readClosedIssues(client: Client, address: Address): Promis
   const { pullRequest } = (await ask(client, { key: closedIssuesKey(address), what, schema: Closing, body }))
     .repository;
   const nodes = pullRequest.closingIssuesReferences?.nodes ?? [null];
-  if (nodes.includes(null) && client.reach === "usual") client.call.addGap("unavailable", new Forbidden(what).message);
+  if (nodes.includes(null) && client.freshness === "usual")
+    client.call.addGap("unavailable", new Forbidden(what).message);
   return nodes.flatMap((node) =>
     node ? [{ repo: node.repository.nameWithOwner, number: node.number, kind: "issue" }] : [],
   );
 }
 
-export function closedIssuesKey({ repo, number }: Address): string {
+export function closedIssuesKey({ repo, number }: ThreadAddress): string {
   return `closes ${repo} ${number}`;
 }
 
@@ -163,11 +164,11 @@ function ask<Value>(
   return client.get({ ...request, path, unwrap, needsToken: true, quota: "graphql" });
 }
 
-async function* nodesOf<Node>(read: (after: string | null) => Promise<Page<Node>>): AsyncGenerator<Node> {
+async function* nodesOf<Node>(read: (after: string | null) => Promise<NodePage<Node>>): AsyncGenerator<Node> {
   const seen = new Set<string | null>();
   for (let after: string | null = null; !seen.has(after); ) {
     seen.add(after);
-    const { nodes, pageInfo }: Page<Node> = await read(after);
+    const { nodes, pageInfo }: NodePage<Node> = await read(after);
     for (const node of nodes) if (node !== null) yield node;
     if (pageInfo.hasNextPage) after = pageInfo.endCursor;
   }
@@ -178,6 +179,6 @@ function variablesOf(repo: string): { owner?: string; name?: string } {
   return { owner, name };
 }
 
-function writtenOf({ url, body, createdAt: date, author }: z.infer<typeof PostNode>): Written {
+function writtenOf({ url, body, createdAt: date, author }: z.infer<typeof PostNode>): PostData {
   return { url, body, date, author: author?.login, isBot: author?.__typename === "Bot" };
 }

@@ -1,11 +1,11 @@
 /** Threads from replies in GitHub's shape, which is also Gitea's. */
 import type * as z from "zod/mini";
-import type { Address, Candidate, Opened } from "../threads/adapter.js";
+import type { ThreadAddress, PullCandidate, ThreadData } from "../threads/adapter.js";
 import { inUtc } from "../threads/posts.js";
 import { isRepoName } from "../servers/remote-url.js";
 import { type CommitPullReply, type IssueReply, type PullReply, writtenOf } from "./replies.js";
 
-export function openedIssue(issue: z.infer<typeof IssueReply>, askedIn: string): Opened {
+export function openedIssue(issue: z.infer<typeof IssueReply>, askedIn: string): ThreadData {
   // A transferred issue is reached by a redirect, but its comments are served only at its new address.
   const [, linked = ""] = /([^/]+\/[^/]+)\/(?:issues|pulls?)\/\d+$/.exec(issue.html_url) ?? [];
   const repo = isRepoName(linked) ? linked : askedIn;
@@ -17,7 +17,7 @@ export function openedIssue(issue: z.infer<typeof IssueReply>, askedIn: string):
   };
 }
 
-export function openedPull(pull: z.infer<typeof PullReply>): Opened {
+export function openedPull(pull: z.infer<typeof PullReply>): ThreadData {
   const { address, ...merge } = candidateOf(pull);
   // Once its branch is deleted, Gitea keeps the name only in the label.
   const branch = pull.head?.ref.startsWith("refs/") ? (pull.head.label ?? undefined) : pull.head?.ref;
@@ -30,8 +30,13 @@ export function openedPull(pull: z.infer<typeof PullReply>): Opened {
   };
 }
 
-export function candidateOf({ base, number, merged_at, merge_commit_sha }: z.infer<typeof CommitPullReply>): Candidate {
-  const address: Address = { repo: base.repo.full_name, number, kind: "pull_request" };
+export function candidateOf({
+  base,
+  number,
+  merged_at,
+  merge_commit_sha,
+}: z.infer<typeof CommitPullReply>): PullCandidate {
+  const address: ThreadAddress = { repo: base.repo.full_name, number, kind: "pull_request" };
   // Before a merge, the commit is a trial merge that no clone has.
   return merged_at ? { address, mergedAt: inUtc(merged_at), mergeCommit: merge_commit_sha ?? undefined } : { address };
 }

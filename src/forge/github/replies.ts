@@ -1,7 +1,6 @@
 /** The fields that we read of GitHub's REST replies. Gitea copies their names. */
 import * as z from "zod/mini";
-import type { Written } from "../threads/adapter.js";
-import { Time, WebUrl } from "../threads/posts.js";
+import { Time, WebUrl, type PostData } from "../threads/posts.js";
 import { isRepoName } from "../servers/remote-url.js";
 
 export const Named = z.object({ full_name: z.string().check(z.refine((name) => isRepoName(name))) });
@@ -41,6 +40,6 @@ export const CodeCommentReply = z.extend(CommentReply, {
   original_start_line: z.nullish(z.int()),
 });
 
-export function writtenOf({ html_url: url, body, user, created_at: date }: z.infer<typeof CommentReply>): Written {
+export function writtenOf({ html_url: url, body, user, created_at: date }: z.infer<typeof CommentReply>): PostData {
   return { url, body, date, author: user?.login, isBot: user?.type === "Bot" };
 }

@@ -34,15 +34,15 @@ export function hostOfApi(apiUrl: string): string {
   return new URL(apiUrl).host.replace(/^api\.(?=github\.com$|.+\.ghe\.com$)/, "");
 }
 
-type Api = Pick<Server, "apiUrl" | "isChosen">;
+type ApiRoot = Pick<Server, "apiUrl" | "isChosen">;
 
-function serverOf(host: string, api: Api, env: Environment): Server {
+function serverOf(host: string, api: ApiRoot, env: Environment): Server {
   const authorization = api.isChosen ? (bearer(env.GITHUB_TOKEN) ?? bearer(env.GH_TOKEN)) : undefined;
   const tokenVariables = api.isChosen ? "GITHUB_TOKEN" : "GITHUB_API_URL and GITHUB_TOKEN";
   return { service: "github", webUrl: `https://${host}`, ...api, authorization, tokenVariables };
 }
 
-function apiOf(host: string, env: Environment): Api | undefined {
+function apiOf(host: string, env: Environment): ApiRoot | undefined {
   if (OTHER_FORGES.test(host)) return undefined;
   const configured = configuredApi(env);
   if (configured && serves(configured, host)) return { apiUrl: configured, isChosen: true };

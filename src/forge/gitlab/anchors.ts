@@ -9,13 +9,13 @@ import type { CodeAnchor } from "../forge.js";
 import { anchorAtEnd } from "../threads/posts.js";
 import { type Position, pathOf } from "./replies.js";
 
-type Within = { client: Client; repository: Repository; repo: string; what: string };
+type AnchorContext = { client: Client; repository: Repository; repo: string; what: string };
 
 const Anchor = z.object({ path: z.string(), lines: z.array(z.string()), above: z.array(z.string()) });
 const FileReply = z.object({ content: z.string() });
 
 /** From the clone if it has that version, which after a squash or a rebase it has not. Only the lines are cached. */
-export async function anchorOf(position: z.infer<typeof Position>, within: Within): Promise<CodeAnchor> {
+export async function anchorOf(position: z.infer<typeof Position>, within: AnchorContext): Promise<CodeAnchor> {
   const { client, repository, repo, what } = within;
   const path = position.new_path ?? position.old_path ?? "";
   const [side, commit, file] = position.new_line

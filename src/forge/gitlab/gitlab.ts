@@ -2,22 +2,21 @@
 import * as z from "zod/mini";
 import type { Repository } from "../../git/repository.js";
 import {
-  type Address,
-  type Candidate,
+  type ThreadAddress,
+  type PullCandidate,
   type CodeHost,
-  type Listing,
+  type ThreadListing,
   MOST_LISTED_PAGES,
-  type Opened,
+  type ThreadData,
   query,
   REPOSITORY_KEEP_MS,
   SEARCH_KEEP_MS,
   SEARCH_RESULTS,
-  type Written,
 } from "../threads/adapter.js";
 import type { Client } from "../client/client.js";
 import { Absent, Forbidden } from "../client/failures.js";
 import { nameOf, type Thread, type ThreadRef } from "../forge.js";
-import { inUtc } from "../threads/posts.js";
+import { inUtc, type PostData } from "../threads/posts.js";
 import { referencesIn } from "../references.js";
 import { hostOf } from "../services.js";
 import { anchorOf } from "./anchors.js";
@@ -26,7 +25,7 @@ import { pathOf } from "./replies.js";
 
 const MERGE_REQUEST = { mark: "!", kind: "pull_request" } as const;
 const ISSUE = { mark: undefined, kind: "issue" } as const;
-type Sort = typeof MERGE_REQUEST | typeof ISSUE;
+type ThreadType = typeof MERGE_REQUEST | typeof ISSUE;
 
 /** The users that stand for a project's or a group's access token, and GitLab's own. */
 const BOT_USER = /^(?:project|group)_\d+_bot|^service_account_|^GitLab-?(?:Duo|\w+-Bot)$/i;
@@ -47,7 +46,7 @@ export class GitLab implements CodeHost {
     return { name, parent: parent?.path_with_namespace };
   }
 
-  async pullRequestsOf(repo: string, commit: string, what: string): Promise<Candidate[]> {
+  async pullRequestsOf(repo: string, commit: string, what: string): Promise<PullCandidate[]> {
     const path = `${pathOf(repo)}/repository/commits/${commit}/merge_requests`;
     const found = await this.client.list({ path, what, schema: rest.ThreadReply }).catch(async (error: unknown) => {
       // It answers 404 for a commit that was never pushed, as for a project that may not be read.
@@ -66,28 +65,28 @@ export class GitLab implements CodeHost {
     return closed.flatMap(({ web_url: url = "" }) => this.#referencesIn(url));
   }
 
-  async open(address: Address, what: string): Promise<Opened> {
-    const sort = address.mark || address.kind === "pull_request" ? MERGE_REQUEST : ISSUE;
+  async open(address: ThreadAddress, what: string): Promise<ThreadData> {
+    const threadType = address.mark || address.kind === "pull_request" ? MERGE_REQUEST : ISSUE;
     const reply = await this.client.get({
-      path: threadPathOf({ ...address, ...sort }),
+      path: threadPathOf({ ...address, ...threadType }),
       what,
       schema: rest.ThreadReply,
     });
-    return this.#opened(reply, address.repo, sort);
+    return this.#opened(reply, address.repo, threadType);
   }
 
-  replies(thread: Thread): AsyncIterable<Written>[] {
+  replies(thread: Thread): AsyncIterable<PostData>[] {
     return thread.counts.comments > 0 ? [this.#notesOf(thread)] : [];
   }
 
-  search(repo: string, words: readonly string[]): Promise<Opened[]>[] {
+  search(repo: string, words: readonly string[]): Promise<ThreadData[]>[] {
     const fields = { search: words.join(" "), per_page: SEARCH_RESULTS };
     const request = { what: `a search of ${repo}`, keepMs: SEARCH_KEEP_MS };
     // The lists search titles and descriptions, and need no token.
-    const inOpenings = [MERGE_REQUEST, ISSUE].map(async (sort) => {
-      const path = `${listPathOf(repo, sort)}?${query(fields)}`;
+    const inOpenings = [MERGE_REQUEST, ISSUE].map(async (threadType) => {
+      const path = `${listPathOf(repo, threadType)}?${query(fields)}`;
       const found = await this.client.get({ ...request, path, schema: z.array(rest.ThreadReply) });
-      return found.map((each) => this.#opened(each, repo, sort));
+      return found.map((each) => this.#opened(each, repo, threadType));
     });
     const inComments = async () => {
       if (!(await this.client.hasToken())) return [];
@@ -101,26 +100,30 @@ export class GitLab implements CodeHost {
     return [...inOpenings, inComments()];
   }
 
-  async listings(repo: string): Promise<Listing[]> {
+  async listings(repo: string): Promise<ThreadListing[]> {
     const { client } = this;
-    return [MERGE_REQUEST, ISSUE].map((sort) => ({
-      name: listPathOf(repo, sort),
+    return [MERGE_REQUEST, ISSUE].map((threadType) => ({
+      name: listPathOf(repo, threadType),
       async *changedSince(since) {
         // In the order of creation, a thread that changes during the run does not leave its page.
         const fields = { scope: "all", order_by: "created_at", sort: "asc", updated_after: since };
-        const request = { path: `${listPathOf(repo, sort)}?${query(fields)}`, what: repo, schema: rest.ListedReply };
+        const request = {
+          path: `${listPathOf(repo, threadType)}?${query(fields)}`,
+          what: repo,
+          schema: rest.ListedReply,
+        };
         try {
           for await (const { iid: number, updated_at: updatedAt } of client.each(request, MOST_LISTED_PAGES))
-            yield { address: { repo, number, ...sort }, updatedAt };
+            yield { address: { repo, number, ...threadType }, updatedAt };
         } catch (error) {
           // A project that keeps its issues in Jira has them turned off here, and answers 403.
-          if (!(error instanceof Forbidden && sort === ISSUE)) throw error;
+          if (!(error instanceof Forbidden && threadType === ISSUE)) throw error;
         }
       },
     }));
   }
 
-  async *#notesOf(thread: Thread): AsyncGenerator<Written> {
+  async *#notesOf(thread: Thread): AsyncGenerator<PostData> {
     const { client } = this;
     const what = `the comments of ${thread.label}`;
     // A token is needed even where the project is public.
@@ -147,7 +150,7 @@ export class GitLab implements CodeHost {
     }
   }
 
-  #opened(reply: z.infer<typeof rest.ThreadReply>, askedIn: string, sort: Sort): Opened {
+  #opened(reply: z.infer<typeof rest.ThreadReply>, askedIn: string, threadType: ThreadType): ThreadData {
     const { iid: number, title, web_url: url, description: body, created_at: date, state } = reply;
     // A fast-forward makes no commit of its own, and an old merge has no time.
     const merge = state === "merged" && {
@@ -156,11 +159,11 @@ export class GitLab implements CodeHost {
     };
     const files = Number.parseInt(reply.changes_count ?? "", 10) || undefined;
     return {
-      address: { repo: this.#referencesIn(url)[0]?.repo ?? askedIn, number, ...sort },
+      address: { repo: this.#referencesIn(url)[0]?.repo ?? askedIn, number, ...threadType },
       title,
       written: { url, body, date, ...authorOf(reply.author) },
       counts: { comments: reply.user_notes_count ?? 1, codeComments: 0 },
-      change: sort === MERGE_REQUEST ? { files, branch: reply.source_branch, ...merge } : undefined,
+      change: threadType === MERGE_REQUEST ? { files, branch: reply.source_branch, ...merge } : undefined,
     };
   }
 
@@ -173,10 +176,10 @@ function listPathOf(repo: string, { mark }: Pick<ThreadRef, "mark">): string {
   return `${pathOf(repo)}/${mark ? "merge_requests" : "issues"}`;
 }
 
-function threadPathOf(address: Address): string {
+function threadPathOf(address: ThreadAddress): string {
   return `${listPathOf(address.repo, address)}/${address.number}`;
 }
 
-function authorOf(user: z.infer<typeof rest.ThreadReply>["author"]): Pick<Written, "author" | "isBot"> {
+function authorOf(user: z.infer<typeof rest.ThreadReply>["author"]): Pick<PostData, "author" | "isBot"> {
   return { author: user?.username, isBot: user?.bot || BOT_USER.test(user?.username ?? "") };
 }

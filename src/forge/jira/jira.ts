@@ -4,21 +4,20 @@ import { CouldNotLook } from "../../evidence/call.js";
 import type { Repository } from "../../git/repository.js";
 import type { Environment } from "../../git/run.js";
 import {
-  type Address,
-  type Listing,
+  type ThreadAddress,
+  type ThreadListing,
   MOST_LISTED_PAGES,
-  type Opened,
+  type ThreadData,
   query,
   REPOSITORY_KEEP_MS,
   SEARCH_KEEP_MS,
   SEARCH_RESULTS,
   type Tracker,
-  type Written,
 } from "../threads/adapter.js";
 import { type Client, MOST_PAGES } from "../client/client.js";
 import { Absent, NotCached } from "../client/failures.js";
 import { nameOf, type Thread } from "../forge.js";
-import { Time } from "../threads/posts.js";
+import { Time, type PostData } from "../threads/posts.js";
 import { projectsNamedIn } from "./projects.js";
 
 const User = z.nullish(z.object({ displayName: z.optional(z.string()), accountType: z.optional(z.string()) }));
@@ -52,7 +51,7 @@ export class Jira implements Tracker {
     this.#env = env;
   }
 
-  async open(address: Address, what: string): Promise<Opened | undefined> {
+  async open(address: ThreadAddress, what: string): Promise<ThreadData | undefined> {
     try {
       const path = `/issue/${nameOf(address)}?fields=${OPENING_FIELDS}`;
       return this.#opened(await this.client.get({ path, what, schema: Ticket }));
@@ -64,11 +63,11 @@ export class Jira implements Tracker {
     }
   }
 
-  replies(thread: Thread): AsyncIterable<Written>[] {
+  replies(thread: Thread): AsyncIterable<PostData>[] {
     return [this.#commentsOn(thread)];
   }
 
-  search(_home: string, words: readonly string[]): Promise<Opened[]>[] {
+  search(_home: string, words: readonly string[]): Promise<ThreadData[]>[] {
     const searching = async () => {
       const projects = this.client.mayAsk ? await this.projects() : [];
       if (projects.length === 0) return [];
@@ -83,7 +82,7 @@ export class Jira implements Tracker {
     return [searching()];
   }
 
-  async listings(): Promise<Listing[]> {
+  async listings(): Promise<ThreadListing[]> {
     const projects = await this.projects();
     if (projects.length > 0)
       return projects.map((key) => ({ name: `tickets ${key}`, changedSince: (time) => this.#changedSince(key, time) }));
@@ -91,7 +90,7 @@ export class Jira implements Tracker {
     throw new CouldNotLook("unavailable", `no recent commit names a project that Jira shows; ${remedy}`);
   }
 
-  async *#changedSince(project: string, time: string | undefined): ReturnType<Listing["changedSince"]> {
+  async *#changedSince(project: string, time: string | undefined): ReturnType<ThreadListing["changedSince"]> {
     const since = time
       ? ` AND updated >= "${new Date(Date.parse(time) - ZONE_MARGIN_MS).toISOString().slice(0, 10)}"`
       : "";
@@ -99,7 +98,7 @@ export class Jira implements Tracker {
     // Cloud pages by a token, and Data Center by an offset.
     let next: { nextPageToken?: string; startAt?: number } | undefined = {};
     for (let [pages, listed] = [0, 0]; next && pages < MOST_LISTED_PAGES; pages++) {
-      const page: Found<z.infer<typeof Listed>> = await this.#find({ ...fields, ...next }, Listed);
+      const page: TicketPage<z.infer<typeof Listed>> = await this.#find({ ...fields, ...next }, Listed);
       const { issues, nextPageToken, total = 0 } = page;
       for (const { key, fields: found } of issues) yield { address: addressOf(key), updatedAt: found.updated };
       listed += issues.length;
@@ -108,7 +107,7 @@ export class Jira implements Tracker {
   }
 
   /** Those inside the ticket's own reply may be only the first few. */
-  async *#commentsOn(thread: Thread): AsyncGenerator<Written> {
+  async *#commentsOn(thread: Thread): AsyncGenerator<PostData> {
     for (let [pages, startAt] = [0, 0]; pages < MOST_PAGES; pages++) {
       const path = `/issue/${nameOf(thread)}/comment?${query({ startAt, maxResults: PAGE_SIZE })}`;
       const { comments, total } = await this.client.get({ path, what: thread.label, schema: Comments });
@@ -125,7 +124,7 @@ export class Jira implements Tracker {
     fields: Parameters<typeof query>[0],
     item: z.ZodMiniType<Item>,
     keepMs?: number,
-  ): Promise<Found<Item>> {
+  ): Promise<TicketPage<Item>> {
     const path = `${(await this.#isCloud()) ? "/search/jql" : "/search"}?${query(fields)}`;
     const schema = z.object({
       issues: z.array(item),
@@ -167,19 +166,19 @@ export class Jira implements Tracker {
   }
 
   /** A ticket that was moved answers to its old key with its new one. */
-  #opened({ key, fields: { summary, description, reporter, created } }: z.infer<typeof Ticket>): Opened {
+  #opened({ key, fields: { summary, description, reporter, created } }: z.infer<typeof Ticket>): ThreadData {
     const written = writtenOf(`${this.client.server.webUrl}/browse/${key}`, description, reporter, created);
     return { address: addressOf(key), title: summary, written, counts: { comments: 1, codeComments: 0 } };
   }
 }
 
-type Found<Item> = { issues: Item[]; total?: number; nextPageToken?: string | null };
+type TicketPage<Item> = { issues: Item[]; total?: number; nextPageToken?: string | null };
 
-function addressOf(key: string): Opened["address"] {
+function addressOf(key: string): ThreadData["address"] {
   const [repo = "", number] = key.split("-");
   return { repo, mark: "-", number: Number(number), kind: "ticket" };
 }
 
-function writtenOf(url: string, body: Written["body"], user: z.infer<typeof User>, date: string): Written {
+function writtenOf(url: string, body: PostData["body"], user: z.infer<typeof User>, date: string): PostData {
   return { url, body, date, author: user?.displayName, isBot: user?.accountType === "app" };
 }

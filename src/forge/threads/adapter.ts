@@ -1,54 +1,44 @@
 /** What each service must give: its threads as plain data. Caching, labels, order and reading ahead are shared. */
 import type { Client } from "../client/client.js";
-import type { CodeAnchor, Post, Thread, ThreadKind, ThreadRef } from "../forge.js";
+import type { Thread, ThreadKind, ThreadRef } from "../forge.js";
+import type { PostData } from "./posts.js";
 
 export interface Tracker {
   readonly client: Client;
   /** Undefined for a reference that turns out to be none. `what` names it in a gap. */
-  open(address: Address, what: string): Promise<Opened | undefined>;
+  open(address: ThreadAddress, what: string): Promise<ThreadData | undefined>;
   /** The lists that hold a thread's replies, in any order. Each may fail alone. */
-  replies(thread: Thread): AsyncIterable<Written>[];
+  replies(thread: Thread): AsyncIterable<PostData>[];
   /** One promise for each search that is sent, with its threads best first. The words hold only letters, digits and spaces. */
-  search(home: string, words: readonly string[]): Promise<Opened[]>[];
+  search(home: string, words: readonly string[]): Promise<ThreadData[]>[];
   /** The lists that reading ahead goes through. */
-  listings(home: string): Promise<Listing[]>;
+  listings(home: string): Promise<ThreadListing[]>;
 }
 
 export interface CodeHost extends Tracker {
   /** `isOwnProject` for a fork that keeps its own threads. */
   about(repo: string): Promise<{ name: string; parent?: string; isOwnProject?: boolean }>;
   /** Those that hold the commit, merged or not. */
-  pullRequestsOf(repo: string, commit: string, what: string): Promise<Candidate[]>;
+  pullRequestsOf(repo: string, commit: string, what: string): Promise<PullCandidate[]>;
   /** The issues that it closes, as the service itself lists them. */
   closedBy(pullRequest: Thread): Promise<ThreadRef[]>;
 }
 
-export type Address = ThreadRef & { repo: string };
-export type Candidate = { address: Address; mergedAt?: string; mergeCommit?: string };
+export type ThreadAddress = ThreadRef & { repo: string };
+export type PullCandidate = { address: ThreadAddress; mergedAt?: string; mergeCommit?: string };
 
 /** `address` is where it is now, which after a transfer is not where it was asked for. */
-export type Opened = Pick<Thread, "counts" | "change"> & {
-  address: Address & { kind: ThreadKind };
+export type ThreadData = Pick<Thread, "counts" | "change"> & {
+  address: ThreadAddress & { kind: ThreadKind };
   title: string;
-  written: Written;
+  written: PostData;
 };
 
-export type Written = Pick<Post, "conversation"> & {
-  url: string;
-  body?: string | null;
-  /** Undefined for a deleted user. */
-  author?: string;
-  isBot?: boolean;
-  date: string;
-  isReview?: boolean;
-  onCode?: CodeAnchor;
-};
-
-export type Listing = {
+export type ThreadListing = {
   name: string;
   /** Then a stopped run can go on from the last thread that it read. */
   isOldestFirst?: boolean;
-  changedSince(time: string | undefined): AsyncIterable<{ address: Address; updatedAt: string }>;
+  changedSince(time: string | undefined): AsyncIterable<{ address: ThreadAddress; updatedAt: string }>;
 };
 
 export const SEARCH_RESULTS = 5;

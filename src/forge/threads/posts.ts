@@ -1,11 +1,22 @@
-/** Makes posts of what a service gave. */
+/** Turns what a service gave into posts, in one form for all services. */
 import * as z from "zod/mini";
 import { Source } from "../../evidence/source.js";
 import { withLf } from "../../text/decode.js";
-import type { Written } from "./adapter.js";
 import { type CodeAnchor, nameOf, type Post, type ThreadKind, type ThreadRef } from "../forge.js";
 
-/** A post as plain data. */
+/** A post as its service gave it. */
+export type PostData = Pick<Post, "conversation"> & {
+  url: string;
+  body?: string | null;
+  /** Undefined for a deleted user. */
+  author?: string;
+  isBot?: boolean;
+  date: string;
+  isReview?: boolean;
+  onCode?: CodeAnchor;
+};
+
+/** A post as the cache holds it. */
 export type PostRecord = Omit<Post, "source"> & {
   kind: ThreadKind | "review" | "thread_comment";
   url: string;
@@ -13,7 +24,7 @@ export type PostRecord = Omit<Post, "source"> & {
   date: string;
   text: string;
 };
-type Within = Pick<Post, "thread" | "title"> & { ref: ThreadRef & { kind: ThreadKind } };
+type PostContext = Pick<Post, "thread" | "title"> & { ref: ThreadRef & { kind: ThreadKind } };
 
 /** It becomes a link on the web page, so no other scheme will do. */
 export const WebUrl = z.string().check(z.regex(/^https?:\/\/\S+$/));
@@ -26,7 +37,7 @@ export function postOf({ kind, url, author, date, text, ...post }: PostRecord): 
   return { ...post, source: new Source({ kind, url, author, date }, text) };
 }
 
-export function recordOf(within: Within, written: Written, isOpening = false): PostRecord {
+export function recordOf(within: PostContext, written: PostData, isOpening = false): PostRecord {
   // The forges' own pages call a deleted user "ghost".
   const { url, body, author = "ghost", isBot, date, isReview, conversation, onCode } = written;
   const { kind } = within.ref;

@@ -2,7 +2,7 @@
 import { CouldNotLook } from "../../evidence/call.js";
 import { shortId } from "../../evidence/hash.js";
 import { compareText } from "../../evidence/signals.js";
-import type { Candidate, CodeHost } from "./adapter.js";
+import type { PullCandidate, CodeHost } from "./adapter.js";
 import { Absent, NotCached } from "../client/failures.js";
 import { type Forge, sameRepo } from "../forge.js";
 import type { Site } from "../services.js";
@@ -35,9 +35,9 @@ export async function findPullRequest(
 ): ReturnType<Forge["pullRequestOf"]> {
   let likely: Awaited<ReturnType<Forge["pullRequestOf"]>>;
   const refusals: Absent[] = [];
-  const isOurs = ({ address }: Candidate) => project.repos.some((each) => sameRepo(each, address.repo));
+  const isOurs = ({ address }: PullCandidate) => project.repos.some((each) => sameRepo(each, address.repo));
   // Later merges only carried it on, from one branch to the next.
-  const order = (pull: Candidate) =>
+  const order = (pull: PullCandidate) =>
     `${Number(!pull.mergedAt)} ${Number(!isOurs(pull))} ${Number(pull.mergeCommit !== commit)} ${pull.mergedAt}`;
   for (const repo of project.repos) {
     const what = `commit ${shortId(commit)} of ${repo}`;

@@ -1,6 +1,6 @@
 /** Reads all of a project's threads into the cache. Each is marked when whole, so a run may be stopped anywhere. */
 import { CouldNotLook } from "../../evidence/call.js";
-import type { Address, Listing } from "./adapter.js";
+import type { ThreadAddress, ThreadListing } from "./adapter.js";
 import type { Client } from "../client/client.js";
 import { Absent, Forbidden } from "../client/failures.js";
 import { type Forge, nameOf } from "../forge.js";
@@ -13,7 +13,7 @@ export const READ_AHEAD = "read ahead";
 const RESERVED_REQUESTS = 15;
 
 /** The number of threads read. Whatever stops it early is a gap on the call. */
-export async function readAhead(forge: Forge, client: Client, listings: readonly Listing[]): Promise<number> {
+export async function readAhead(forge: Forge, client: Client, listings: readonly ThreadListing[]): Promise<number> {
   const { cache, call, server } = client;
   let read = 0;
   await call.attempt(async () => {
@@ -43,7 +43,7 @@ export async function readAhead(forge: Forge, client: Client, listings: readonly
 }
 
 /** False, with a gap, for one that this token may not read. The next run tries it again. */
-async function readWhole(forge: Forge, { call }: Client, address: Address): Promise<boolean> {
+async function readWhole(forge: Forge, { call }: Client, address: ThreadAddress): Promise<boolean> {
   try {
     const thread = await forge.thread(address);
     if (thread) await forge.replies(thread);

@@ -1,17 +1,17 @@
 /** A `Forge` over a repository's code host and its Jira, of which it may lack either. Every post read is made searchable. */
 import { CouldNotLook } from "../../evidence/call.js";
 import { compareText } from "../../evidence/signals.js";
-import type { Address, CodeHost, Opened, Tracker, Written } from "./adapter.js";
+import type { ThreadAddress, CodeHost, ThreadData, Tracker } from "./adapter.js";
 import { withContext } from "./conversation.js";
 import { type Forge, nameOf, type Post, type Reference, sameRepo, type Thread, type ThreadRef } from "../forge.js";
 import type { Jira } from "../jira/jira.js";
-import { labelOf, postOf, recordOf } from "./posts.js";
+import { labelOf, postOf, recordOf, type PostData } from "./posts.js";
 import { findPullRequest, type Project, projectOf } from "./project.js";
 import { READ_AHEAD, readAhead } from "./read-ahead.js";
 import { leadsIn } from "../references.js";
 import type { Hosts, Site } from "../services.js";
 
-export type ThreadsParts = { hosts: Hosts; code?: { host: CodeHost; site: Site }; jira?: Jira };
+type ThreadsParts = { hosts: Hosts; code?: { host: CodeHost; site: Site }; jira?: Jira };
 
 const LONGEST_SEARCH_CHARS = 200;
 
@@ -57,7 +57,7 @@ export class Threads implements Forge {
 
   async pullRequestOf(commit: string): ReturnType<Forge["pullRequestOf"]> {
     const host = this.#code?.host;
-    const merged = host?.client.cache.recall<Address>(`merged ${commit}`);
+    const merged = host?.client.cache.recall<ThreadAddress>(`merged ${commit}`);
     if (merged) return { ref: { ...merged, kind: "pull_request" }, confirmed: true };
     return host?.client.attempt(async () => findPullRequest(host, await this.#project(), commit));
   }
@@ -76,7 +76,7 @@ export class Threads implements Forge {
     const { home, repos } = tracker === this.#jira ? NO_PROJECT : await this.#project();
     const address = { ...ref, repo: ref.repo ?? home };
     const open = () => tracker.open(address, nameOf(seenFrom(home, address)));
-    const opened = await (tracker.client.reach === "cached" ? tracker.client.attempt(open) : open());
+    const opened = await (tracker.client.freshness === "cached" ? tracker.client.attempt(open) : open());
     if (!opened) return undefined;
     const { address: found, counts, change } = opened;
     const { cache } = tracker.client;
@@ -91,7 +91,7 @@ export class Threads implements Forge {
     if (!tracker) return [];
     const { client } = tracker;
     const lists = tracker.replies(thread).map(async (list) => {
-      const written: Written[] = [];
+      const written: PostData[] = [];
       const isWhole = await client.attempt(async () => {
         for await (const each of list) written.push(each);
         return true;
@@ -145,13 +145,13 @@ export class Threads implements Forge {
 
 const NO_PROJECT: Project = { home: "", repos: [] };
 
-function openingOf({ client }: Tracker, { address, title, written }: Opened, home: string): Post {
+function openingOf({ client }: Tracker, { address, title, written }: ThreadData, home: string): Post {
   const record = recordOf({ ref: address, thread: labelOf(seenFrom(home, address)), title }, written, true);
   client.cache.savePosts(nameOf(address), [record]);
   return postOf(record);
 }
 
-function seenFrom<Ref extends Address>(home: string, address: Ref): Ref {
+function seenFrom<Ref extends ThreadAddress>(home: string, address: Ref): Ref {
   return sameRepo(address.repo, home) ? { ...address, repo: "" } : address;
 }
 

@@ -1,6 +1,6 @@
 /** The field in which every view is asked. It keeps the line breaks of what is pasted, as the command line does. */
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { type Query, useAddress } from "./router.js";
+import { type AddressQuery, useAddress } from "./router.js";
 
 /** A further field, named as in the address. */
 type Filter = { name: string; label: string; placeholder?: string; options?: string[] };
@@ -14,7 +14,7 @@ type Props = {
   enough?: string[];
   value?: string;
   filters?: Filter[];
-  onAsk: (question: string, filters: Query) => void;
+  onAsk: (question: string, filters: AddressQuery) => void;
 };
 
 const MOST_ROWS = 10;
@@ -30,7 +30,7 @@ export function QuestionForm({
   onAsk,
 }: Props) {
   const { query } = useAddress();
-  const given: Query = { ...Object.fromEntries(filters.map(({ name }) => [name, query[name]])), q: value };
+  const given: AddressQuery = { ...Object.fromEntries(filters.map(({ name }) => [name, query[name]])), q: value };
   const [draft, setDraft] = useState(given);
   const [isEmpty, setEmpty] = useState(false);
   const field = useRef<HTMLTextAreaElement>(null);

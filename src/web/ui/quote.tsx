@@ -1,11 +1,11 @@
 /** A quote with its address, which leads to its commit or its code. */
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { inline, visible } from "../../text/display.js";
-import type { Cited, Exhibit } from "../protocol.js";
+import type { Cited, CitedInSource } from "../protocol.js";
 import { codeAddress, CommitLink, Link } from "./router.js";
 import { day, ExternalLink, nameOf, short, spaced } from "./widgets.js";
 
-type Props = { cited: Cited & Partial<Exhibit>; isReason?: boolean; isOpen?: boolean };
+type Props = { cited: Cited & Partial<CitedInSource>; isReason?: boolean; isOpen?: boolean };
 
 export function Quoted({ cited, isReason = false, isOpen = false }: Props) {
   const { citation, before = "", after = "" } = cited;

@@ -7,7 +7,7 @@ import type { Progress } from "../../evidence/call.js";
 import type { Gap, TrailEntry } from "../../evidence/results.js";
 import type { Api, StreamLine } from "../protocol.js";
 
-export type Request<Value> = {
+export type RequestState<Value> = {
   /** For the present input. It stays while that is asked again. */
   value?: Value;
   /** For an earlier input, while its successor loads. */
@@ -22,7 +22,7 @@ export type Request<Value> = {
   retry: () => void;
 };
 
-type State<Value> = Partial<Request<Value>> & { key?: string; attempt?: number; stalls?: number };
+type StoredState<Value> = Partial<RequestState<Value>> & { key?: string; attempt?: number; stalls?: number };
 
 /** What mirrors the disk is read again when the reader comes back from another window. */
 const MIRRORS: (keyof Api)[] = ["overview", "file", "changes", "check", "verify"];
@@ -46,14 +46,14 @@ addEventListener("focus", refreshMirrors);
 export function useRequest<Name extends keyof Api>(
   name: Name,
   input: Api[Name]["input"] | undefined,
-): Request<Api[Name]["output"]> {
+): RequestState<Api[Name]["output"]> {
   type Value = Api[Name]["output"];
-  const [state, setState] = useState<State<Value>>({});
+  const [state, setState] = useState<StoredState<Value>>({});
   const [attempt, setAttempt] = useState(0);
   const retry = () => setAttempt((last) => last + 1);
   const body = input && JSON.stringify(input);
   const key = body && `${name} ${body}`;
-  const carried = (last: State<Value>): State<Value> =>
+  const carried = (last: StoredState<Value>): StoredState<Value> =>
     last.key === key ? last : { key, stale: last.value ?? last.stale };
 
   // Before the browser lays the page out, so that the server works meanwhile.
@@ -92,7 +92,7 @@ export function useRequest<Name extends keyof Api>(
   return { ...current, trail: current.trail ?? [], isLoading, retry };
 }
 
-function indexingOf(name: keyof Api, value: object, last: State<unknown>): State<never> {
+function indexingOf(name: keyof Api, value: object, last: StoredState<unknown>): StoredState<never> {
   // An investigation may be paid for.
   const { gaps = [] } = name === "investigate" ? {} : (value as { gaps?: Gap[] });
   const unfinished = gaps.find(({ kind }) => kind === "indexUnfinished")?.detail.split(";")[0];

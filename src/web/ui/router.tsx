@@ -4,16 +4,16 @@ import { useContext, useLayoutEffect, useState } from "preact/hooks";
 import type { CommitPlace, Overview } from "../protocol.js";
 import { refresh } from "./request.js";
 
-export type Query = Record<string, string | undefined>;
-export type ViewProps = { query: Query; overview: Overview };
+export type AddressQuery = Record<string, string | undefined>;
+export type ViewProps = { query: AddressQuery; overview: Overview };
 /** `visit` tells apart the entries of the browser's history. Opening a commit over a view stays in the same visit. */
-export type Address = { path: string; query: Query; visit: number };
+export type PageAddress = { path: string; query: AddressQuery; visit: number };
 
 export const CurrentAddress = createContext(readAddress());
 export const useAddress = () => useContext(CurrentAddress);
 
 /** For the root of the page, which hands it down as `CurrentAddress`. */
-export function useAddressBar(): Address {
+export function useAddressBar(): PageAddress {
   const [address, setAddress] = useState(readAddress);
   useLayoutEffect(() => {
     const update = () => setAddress(readAddress());
@@ -23,7 +23,7 @@ export function useAddressBar(): Address {
   return address;
 }
 
-function readAddress(): Address {
+function readAddress(): PageAddress {
   const query = Object.fromEntries(new URLSearchParams(location.search));
   return { path: location.pathname, query, visit: Number(history.state) };
 }
@@ -40,7 +40,7 @@ export function codeAddress(place: { path: string; ref?: string; line?: number; 
 }
 
 /** A view with a commit open over it, or with none. */
-export function withCommit({ path: view, query }: Address, place: Partial<CommitPlace> = {}): string {
+export function withCommit({ path: view, query }: PageAddress, place: Partial<CommitPlace> = {}): string {
   const { commit, path, line = 0, endLine = 0, isRemoved } = place;
   return addressOf(view, {
     ...query,
@@ -52,7 +52,7 @@ export function withCommit({ path: view, query }: Address, place: Partial<Commit
   });
 }
 
-export function openCommitOf({ commit, in: path, from, to, old }: Query): CommitPlace | undefined {
+export function openCommitOf({ commit, in: path, from, to, old }: AddressQuery): CommitPlace | undefined {
   const line = Number(from) || undefined;
   return commit ? { commit, path, line, endLine: Number(to) || line, isRemoved: Boolean(old) } : undefined;
 }

@@ -5,9 +5,9 @@ import { useAddress } from "./router.js";
 
 type Box = RefObject<HTMLElement | null>;
 /** Parts that were never shown have only a guessed height, so the first one in view is remembered, where it has an id. */
-type Position = { id?: string; pixels: number };
+type ScrollPosition = { id?: string; pixels: number };
 
-const positions = new Map<string, Position>();
+const positions = new Map<string, ScrollPosition>();
 
 /** Once `isReady`, scrolls `box` to where it was on this visit. On a new visit, it calls `start`. */
 export function useReadingPosition(box: Box, name: string, isReady: boolean, start?: () => void): void {
@@ -25,7 +25,7 @@ export function useReadingPosition(box: Box, name: string, isReady: boolean, sta
   }, [key, isReady]);
 }
 
-function positionOf(box: Element): Position {
+function positionOf(box: Element): ScrollPosition {
   const { top } = box.getBoundingClientRect();
   let part: Element | undefined = box;
   do part = [...part.children].find((child) => child.getBoundingClientRect().bottom > top);
@@ -35,7 +35,7 @@ function positionOf(box: Element): Position {
     : { pixels: box.scrollTop };
 }
 
-function restore(box: Element, { id, pixels }: Position): void {
+function restore(box: Element, { id, pixels }: ScrollPosition): void {
   const part = id ? document.getElementById(id) : undefined;
   part?.scrollIntoView();
   box.scrollTop = part

@@ -2,7 +2,7 @@
 import type { ComponentChildren } from "preact";
 import type { Gap, Result } from "../../evidence/results.js";
 import { inline, visible } from "../../text/display.js";
-import type { Request } from "./request.js";
+import type { RequestState } from "./request.js";
 import { addressOf, codeAddress, CommitLink, Link } from "./router.js";
 
 export const short = (commit: string) => commit.slice(0, 8);
@@ -15,7 +15,7 @@ export const folderOf = (path: string) => path.slice(0, Math.max(0, path.lastInd
 export const nameOf = (path: string) => inline(path.slice(path.lastIndexOf("/") + 1));
 
 /** What to show until a request has its last value: its progress, or its error with a way to try again. */
-export function Pending({ request, label }: { request: Request<unknown>; label: string }) {
+export function Pending({ request, label }: { request: RequestState<unknown>; label: string }) {
   const { value, error, isLoading, unfinished, progress, retry } = request;
   if (error) {
     return (
@@ -114,7 +114,7 @@ export function Gaps({
   isOpen = true,
 }: {
   gaps: Gap[];
-  request?: Request<unknown>;
+  request?: RequestState<unknown>;
   isOpen?: boolean;
 }) {
   const distinct = [...new Map(all.map((gap) => [gap.detail, gap])).values()];

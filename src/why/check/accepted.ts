@@ -6,7 +6,7 @@ import { revertedIds, reverts } from "../../git/reverts.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import { repositoriesFrom } from "../../workspace/repositories.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import type { Change } from "./change.js";
+import type { CheckedChange } from "./change.js";
 
 const UNDOES_TRAILER = /^Undoes:(.*)$/gim;
 
@@ -27,7 +27,7 @@ export async function commitsNamed(workspace: Workspace, refs: readonly string[]
 /** `undoes` must come from `commitsNamed`. */
 export async function acceptedBy(
   reader: VersionReader,
-  { base, end }: Change,
+  { base, end }: CheckedChange,
   { undoes = [], message = "" }: { undoes?: readonly string[]; message?: string },
 ): Promise<(commit: Commit) => boolean> {
   const { repository, call } = reader;

@@ -14,7 +14,7 @@ import type { UndoneFix } from "./undone.js";
 export async function checkEdited(
   workspace: Workspace,
   paths: readonly string[],
-  told: Told,
+  reported: ReportedFixes,
   call: Call,
 ): Promise<UndoneFix[]> {
   const check = async (others: readonly string[]) => {
@@ -23,7 +23,7 @@ export async function checkEdited(
       { paths: [...paths, ...others], edited: paths, threads: "cached" },
       call,
     );
-    return undone.filter(({ commit }) => !told.has(commit.id));
+    return undone.filter(({ commit }) => !reported.has(commit.id));
   };
   const alone = paths.some(isChecked) ? await check([]) : [];
   if (alone.length === 0) return [];
@@ -39,7 +39,7 @@ export async function checkEdited(
 }
 
 /** The fixes that one conversation was told of, as empty files in the cache. With no id, or no cache, it is told again. */
-export class Told {
+export class ReportedFixes {
   readonly #folder: string | undefined;
 
   constructor(workspace: Workspace, conversation: string | undefined) {

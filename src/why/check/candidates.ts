@@ -11,9 +11,9 @@ import type { Loss } from "./losses.js";
 import { type Arrival, OpenLosses } from "./open-losses.js";
 
 /** `path` is the file's name in that commit, and `lines` counts what the commit added to it and removed. */
-export type Candidate = { commit: string; path: string; lines: number; losses: Loss[] };
+export type CandidateCommit = { commit: string; path: string; lines: number; losses: Loss[] };
 
-export type Search = {
+export type CandidateSearch = {
   tip: string;
   /** Leaves out these commits and their ancestors. */
   except: readonly string[];
@@ -29,8 +29,8 @@ const CONTEXT_LINES = 3;
 export async function* candidatesFor(
   reader: VersionReader,
   losses: readonly Loss[],
-  search: Search,
-): AsyncGenerator<Candidate> {
+  search: CandidateSearch,
+): AsyncGenerator<CandidateCommit> {
   const byPath = new Map<string, Loss[]>();
   for (const loss of losses) {
     const { path } = (loss.edit.oldFile ?? loss.edit.newFile)!;
@@ -47,8 +47,8 @@ export async function* candidatesFor(
 async function* scan(
   reader: VersionReader,
   files: readonly [path: string, losses: Loss[]][],
-  search: Search,
-): AsyncGenerator<Candidate> {
+  search: CandidateSearch,
+): AsyncGenerator<CandidateCommit> {
   const { repository, call } = reader;
   const open = new Map(files.map(([path, losses]) => [path, new OpenLosses(losses, search.isThorough)]));
   const sources: { commit: string; path: string; arrivals: Arrival[] }[] = [];

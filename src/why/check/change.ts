@@ -18,7 +18,7 @@ import type { Workspace } from "../../workspace/workspace.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import { Version } from "../../lineage/version.js";
 
-export type Change = {
+export type CheckedChange = {
   /** What the change is made to. */
   base: Commit;
   /** Where the change ends. */
@@ -40,7 +40,7 @@ export async function readChange(
   workspace: Workspace,
   reader: VersionReader,
   { range, staged, paths }: ChangeRequest,
-): Promise<Change> {
+): Promise<CheckedChange> {
   const { repository, call } = reader;
   if (range !== undefined) {
     if (staged)

@@ -5,15 +5,15 @@ import { VersionReader } from "../../lineage/reader.js";
 import { inEachRepository } from "../../workspace/repositories.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { acceptedBy, commitsNamed } from "./accepted.js";
-import { type Change, type ChangeRequest, readChange } from "./change.js";
-import { findUndone, type Means } from "./compare.js";
+import { type CheckedChange, type ChangeRequest, readChange } from "./change.js";
+import { findUndone, type CheckContext } from "./compare.js";
 import { isChecked } from "./edits.js";
 import { otherSideOf } from "./merge.js";
 import { movedSubmodules } from "./submodules.js";
 import type { UndoneFix } from "./undone.js";
 
 export type CheckRequest = ChangeRequest &
-  Pick<Means, "threads" | "edited"> & {
+  Pick<CheckContext, "threads" | "edited"> & {
     /** Commits that the change undoes on purpose. */
     undoes?: readonly string[];
     /** The message of the commit that is being made of it. */
@@ -73,7 +73,7 @@ function joined(reviews: readonly Review[], range: string | undefined, call: Cal
 async function reviewChange(
   workspace: Workspace,
   reader: VersionReader,
-  change: Change,
+  change: CheckedChange,
   request: CheckRequest,
 ): Promise<Review> {
   const { call } = reader;

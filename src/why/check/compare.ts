@@ -3,19 +3,19 @@ import type { ChangedFile } from "../../git/changes.js";
 import type { Commit } from "../../git/commit.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import { candidatesFor } from "./candidates.js";
-import { editsBetween, isChecked, type Pair, versionsOf, withoutMoves } from "./edits.js";
+import { editsBetween, isChecked, type VersionPair, versionsOf, withoutMoves } from "./edits.js";
 import { type Loss, lossesOf } from "./losses.js";
 import { type Comparison, type UndoneFix, undoneFix } from "./undone.js";
 import { readable } from "./unreadable.js";
 
-export type Side = {
+type Side = {
   base: Commit;
   files: readonly ChangedFile[];
   /** Commits whose history need not be read. */
   except: readonly string[];
 };
 
-export type Means = Pick<Comparison, "workspace" | "reader" | "threads"> & {
+export type CheckContext = Pick<Comparison, "workspace" | "reader" | "threads"> & {
   /** For a hook, which must be quick: history is read for these files alone, and for added lines only the recent past. */
   edited?: readonly string[];
 };
@@ -25,7 +25,7 @@ const RECENT_COMMITS = 200;
 
 /** Adds to `found`, by commit, so that a time limit keeps what was found by then. A file that cannot be compared goes into `unread`. */
 export async function findUndone(
-  { edited, ...means }: Means,
+  { edited, ...means }: CheckContext,
   side: Side,
   found: Map<string, UndoneFix>,
   unread: Set<string>,
@@ -50,7 +50,11 @@ export async function findUndone(
   }
 }
 
-async function readPairs(reader: VersionReader, files: readonly ChangedFile[], unread: Set<string>): Promise<Pair[]> {
+async function readPairs(
+  reader: VersionReader,
+  files: readonly ChangedFile[],
+  unread: Set<string>,
+): Promise<VersionPair[]> {
   const { call } = reader;
   const wanted = withoutMoves(files.filter(({ path }) => isChecked(path)));
   const read = await call.racing(() => Promise.all(wanted.map((file) => call.attempt(() => versionsOf(reader, file)))));

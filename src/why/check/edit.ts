@@ -4,20 +4,20 @@ import type { Version } from "../../lineage/version.js";
 import { growth, runsOver, type Totals, totalsOf, type Word, wordsOf } from "./words.js";
 
 /** Changed words that stand close together. */
-export type Hunk = Totals & {
-  /** Indexes in `Edit.before` and `Edit.after`. */
+export type WordHunk = Totals & {
+  /** Indexes in `WordEdit.before` and `WordEdit.after`. */
   window: Window;
   removed: number[];
   added: number[];
 };
 
-export type Edit = Totals & {
+export type WordEdit = Totals & {
   /** One is absent where the file was added or deleted. */
   oldFile?: Version;
   newFile?: Version;
   before: Word[];
   after: Word[];
-  hunks: Hunk[];
+  hunks: WordHunk[];
 };
 
 /** Changes with fewer unchanged words between them are one hunk. */
@@ -25,7 +25,7 @@ const NEAR_WORDS = 12;
 /** Rust keeps its tests in the file that they test. */
 const TEST_MODULE = /^mod tests? \{$[^]*?(?:^\}$|(?![^]))/m;
 
-export function editBetween(oldFile: Version | undefined, newFile: Version | undefined): Edit {
+export function editBetween(oldFile: Version | undefined, newFile: Version | undefined): WordEdit {
   const isSame = oldFile?.text === newFile?.text;
   const [before = [], after = []] = isSame ? [] : [oldFile, newFile].map(wordsOfFile);
   const partners = alignWords(before, after);
@@ -36,7 +36,7 @@ export function editBetween(oldFile: Version | undefined, newFile: Version | und
     if (last && window[0] - last[1] < NEAR_WORDS) [last[1], last[3]] = [window[1], window[3]];
     else windows.push(window);
   }
-  const hunks = windows.map((window): Hunk => {
+  const hunks = windows.map((window): WordHunk => {
     const [oldFrom, oldTo, newFrom, newTo] = window;
     const removed = range(oldFrom, oldTo).filter((at) => partners[at]! < 0);
     const added = range(newFrom, newTo).filter((at) => !kept.has(at));

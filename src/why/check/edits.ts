@@ -4,9 +4,9 @@ import type { VersionReader } from "../../lineage/reader.js";
 import type { Version } from "../../lineage/version.js";
 import { languageOf } from "../../syntax/languages.js";
 import { isProse, roleOfPath } from "../../syntax/roles.js";
-import { type Edit, editBetween } from "./edit.js";
+import { type WordEdit, editBetween } from "./edit.js";
 
-export type Pair = { oldFile?: Version; newFile?: Version };
+export type VersionPair = { oldFile?: Version; newFile?: Version };
 
 /** Shorter lines are in many files. */
 const SHORTEST_RARE_LINE = 12;
@@ -22,11 +22,11 @@ export function isChecked(path: string): boolean {
   );
 }
 
-export async function editsOf(reader: VersionReader, files: readonly ChangedFile[]): Promise<Edit[]> {
+export async function editsOf(reader: VersionReader, files: readonly ChangedFile[]): Promise<WordEdit[]> {
   return editsBetween(reader, await Promise.all(withoutMoves(files).map((file) => versionsOf(reader, file))));
 }
 
-export async function versionsOf(reader: VersionReader, { path, before, after }: ChangedFile): Promise<Pair> {
+export async function versionsOf(reader: VersionReader, { path, before, after }: ChangedFile): Promise<VersionPair> {
   const [oldFile, newFile] = await Promise.all(
     [before, after].map(async (id) => (id ? reader.blob(id, path) : undefined)),
   );
@@ -40,8 +40,8 @@ export function withoutMoves(files: readonly ChangedFile[]): ChangedFile[] {
   return files.filter(({ before, after }) => (before && after) || !(before ? added.has(before) : deleted.has(after)));
 }
 
-export async function editsBetween(reader: VersionReader, pairs: readonly Pair[]): Promise<Edit[]> {
-  const edits: Edit[] = [];
+export async function editsBetween(reader: VersionReader, pairs: readonly VersionPair[]): Promise<WordEdit[]> {
+  const edits: WordEdit[] = [];
   for (const { oldFile, newFile } of withRenames(pairs)) {
     await reader.pause();
     edits.push(editBetween(oldFile, newFile));
@@ -50,7 +50,7 @@ export async function editsBetween(reader: VersionReader, pairs: readonly Pair[]
 }
 
 /** A deleted file goes with the added one that has its text, or most of its lines that no other added file has. */
-function withRenames(pairs: readonly Pair[]): Pair[] {
+function withRenames(pairs: readonly VersionPair[]): VersionPair[] {
   const added = new Set(pairs.flatMap(({ oldFile, newFile }) => (oldFile ? [] : (newFile ?? []))));
   const linesOf = ({ text }: Version) =>
     new Set(

@@ -2,13 +2,13 @@
 import { commentsOf } from "../../syntax/comments.js";
 import type { Comment } from "../../syntax/types.js";
 import { firstWhere } from "../../text/sorted.js";
-import { type Edit, type Hunk, range, textsAt } from "./edit.js";
+import { type WordEdit, type WordHunk, range, textsAt } from "./edit.js";
 import { namesHarm } from "./fix.js";
-import { type Counts, isName, isValue, runsOver, type Totals, totalsOf, type Word } from "./words.js";
+import { type CountsByText, isName, isValue, runsOver, type Totals, totalsOf, type Word } from "./words.js";
 
 /** A hunk of the checked change. All indexes are in `edit.before`. */
-export type Loss = Hunk & {
-  edit: Edit;
+export type Loss = WordHunk & {
+  edit: WordEdit;
   /** The removed words that did not move elsewhere. */
   lost: number[];
   /**
@@ -29,7 +29,7 @@ const LONGEST_LINE_WORDS = 30;
 const IMPORT =
   /^\s*(?:import\b|from \S+ import|(?:pub )?use\s|#\s*include|package\s|using [\w.]+;|require[ (_]|(?:const|let|var) [^=]+= require\()/;
 
-export function lossesOf(edits: readonly Edit[]): { losses: Loss[]; totals: Totals } {
+export function lossesOf(edits: readonly WordEdit[]): { losses: Loss[]; totals: Totals } {
   const totals = totalsOf(edits);
   const sweeping = sweepingNames(edits);
   const renames = renamesIn(edits);
@@ -71,15 +71,15 @@ function restOfLines(words: readonly Word[], from: number, to: number): string[]
 }
 
 /** An operator, a number or a truth value takes the place of another. */
-export function changesOnlyValues({ before, after }: Edit, { removed, added }: Hunk): boolean {
+export function changesOnlyValues({ before, after }: WordEdit, { removed, added }: WordHunk): boolean {
   return (
     removed.length === 1 && added.length <= 1 && [before[removed[0]!]!, ...added.map((at) => after[at]!)].every(isValue)
   );
 }
 
 /** New to every file that gains them. */
-function sweepingNames(edits: readonly Edit[]): Set<string> {
-  const places: Counts = new Map();
+function sweepingNames(edits: readonly WordEdit[]): Set<string> {
+  const places: CountsByText = new Map();
   for (const { before, after, hunks } of edits) {
     const known = new Set(before.map(({ text }) => text));
     for (const { added } of hunks.filter(({ removed }) => removed.length > 0)) {
@@ -94,7 +94,7 @@ function sweepingNames(edits: readonly Edit[]): Set<string> {
 }
 
 /** A name is renamed when another takes its place beside the same neighbour, more than once in the change. */
-function renamesIn(edits: readonly Edit[]): Map<string, string> {
+function renamesIn(edits: readonly WordEdit[]): Map<string, string> {
   const seen = new Set<string>();
   const renames = new Map<string, string>();
   const namesAt = (words: readonly Word[], indexes: readonly number[]) =>
@@ -116,7 +116,7 @@ function renamesIn(edits: readonly Edit[]): Map<string, string> {
 }
 
 /** Whether a word's surroundings stay. A definition that goes as a whole takes its fixes with it. */
-function holesIn({ oldFile, newFile, before, hunks }: Edit): (at: number) => boolean {
+function holesIn({ oldFile, newFile, before, hunks }: WordEdit): (at: number) => boolean {
   if (!oldFile || !newFile) return () => false;
   const removedStarts = new Set(hunks.flatMap(({ removed }) => removed.map((at) => before[at]!.start)));
   const isImport = (line: number) => IMPORT.test(oldFile.lines.slice(line).slice(0, 200));
@@ -132,7 +132,7 @@ function holesIn({ oldFile, newFile, before, hunks }: Edit): (at: number) => boo
 }
 
 function warningOn(
-  { oldFile, before }: Edit,
+  { oldFile, before }: WordEdit,
   dropped: readonly number[],
   comments: readonly Comment[],
 ): Loss["warning"] {

@@ -5,9 +5,9 @@ import type { Commit } from "../../git/commit.js";
 import { incomingCommit } from "../../git/in-progress.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
 import type { VersionReader } from "../../lineage/reader.js";
-import type { Change } from "./change.js";
+import type { CheckedChange } from "./change.js";
 
-export type OtherSide = {
+type OtherSide = {
   /** The commit that is brought in. */
   base: Commit;
   /** Of the files that its side changed, those in which the result differs from it. */
@@ -21,7 +21,7 @@ export type OtherSide = {
 /** For a merge, rebase or cherry-pick that has stopped, and for a merge commit that is checked against its first parent. */
 export async function otherSideOf(
   reader: VersionReader,
-  { base, end, files, paths }: Change,
+  { base, end, files, paths }: CheckedChange,
 ): Promise<OtherSide | undefined> {
   const { repository, call } = reader;
   const second = typeof end !== "string" && end.parents[0] === base.id ? end.parents[1] : undefined;

@@ -2,7 +2,7 @@
 import type { FileDiff, Hunk } from "../../git/diff.js";
 import type { Loss } from "./losses.js";
 import {
-  type Counts,
+  type CountsByText,
   growth,
   runsOf,
   runsOver,
@@ -91,7 +91,7 @@ export class OpenLosses {
   }
 
   /** For each open loss, how many of these runs it changes the other way. */
-  #opposing(runs: Counts): Map<Loss, number> {
+  #opposing(runs: CountsByText): Map<Loss, number> {
     const counts = new Map<Loss, number>();
     for (const [run, count] of runs) {
       for (const loss of this.#byRun.get(run) ?? []) {

@@ -11,7 +11,7 @@ import type { Lineage } from "../../lineage/types.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { clipped } from "../passages/cut.js";
 import { statedReason } from "../passages/reason.js";
-import type { Edit, Hunk } from "./edit.js";
+import type { WordEdit, WordHunk } from "./edit.js";
 import type { Loss } from "./losses.js";
 
 const REVERT_OPENING = /^\s*.*\s*(?:This reverts commit \w+\.?\s*)?/;
@@ -47,8 +47,8 @@ export async function warningOf(
 export async function reasonBeside(
   { workspace, reader, threads }: { workspace: Workspace; reader: VersionReader; threads: "cached" | "fetch" },
   commit: Commit,
-  { oldFile, newFile, after }: Edit,
-  { window: [, , from, to] }: Hunk,
+  { oldFile, newFile, after }: WordEdit,
+  { window: [, , from, to] }: WordHunk,
 ): Promise<Quote | undefined> {
   const { repository, call } = reader;
   const lineOf = (at: number) => (after[at] ?? after.at(-1))?.line ?? 1;

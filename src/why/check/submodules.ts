@@ -8,12 +8,16 @@ import { entryAt } from "../../git/tree.js";
 import { isBehindLink } from "../../workspace/disk.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { VersionReader } from "../../lineage/reader.js";
-import type { Change } from "./change.js";
+import type { CheckedChange } from "./change.js";
 
 export type Move = { path: string; range: string };
 
 /** The submodules that the change moves. One that it takes out, or that lacks either commit here, is a gap. */
-export async function movedSubmodules(workspace: Workspace, reader: VersionReader, change: Change): Promise<Move[]> {
+export async function movedSubmodules(
+  workspace: Workspace,
+  reader: VersionReader,
+  change: CheckedChange,
+): Promise<Move[]> {
   const { repository, call } = reader;
   const { base, end } = change;
   const listing = await reader.fileAt(base.id, repository.fromGitPath(".gitmodules"));

@@ -1,12 +1,12 @@
 /** Whether a change undoes a commit, from the two edits alone. It knows nothing of what the commit says. */
-import { type Edit, type Hunk, range, textsAt } from "./edit.js";
+import { type WordEdit, type WordHunk, range, textsAt } from "./edit.js";
 import { changesOnlyValues, type Loss } from "./losses.js";
-import { type Counts, isName, runsOf, shareOf, type Totals, wasWritten } from "./words.js";
+import { type CountsByText, isName, runsOf, shareOf, type Totals, wasWritten } from "./words.js";
 
 export type Undoing = {
   loss: Loss;
   /** The commit's own. */
-  hunk: Hunk;
+  hunk: WordHunk;
   /**
    * `reversed`: the code is as it was before the commit, or with `partlyReversed` one place is. `dropped`: a check or
    * a call of the commit's is gone, and nothing does its work. `unwrapped`: one call inside its statement is.
@@ -19,7 +19,7 @@ export type Undoing = {
 };
 
 /** A commit's edit to the file that is checked, and its totals over all its files. Those are absent for a large commit. */
-export type Earlier = { edit: Edit; totals?: Totals };
+export type Earlier = { edit: WordEdit; totals?: Totals };
 
 /**
  * Shares of runs. Of those that a hunk added: how many the file still has, and how many of these go. Of those that it
@@ -39,7 +39,7 @@ const EXITS = /^(?:return|throw|raise|goto|break|continue|panic|abort|exit|next)
 
 /** `change` is the whole change's totals. */
 export function undoingOf(loss: Loss, change: Totals, { edit, totals }: Earlier): Undoing | undefined {
-  const opposed = (hunk: Hunk) => [...hunk.runs].filter((run) => isOpposed(run, loss.runs)).length;
+  const opposed = (hunk: WordHunk) => [...hunk.runs].filter((run) => isOpposed(run, loss.runs)).length;
   const [hunk] = edit.hunks
     .filter((each) => opposed(each) > 0 && !standsElsewhere(edit, each, loss))
     .sort((a, b) => opposed(b) - opposed(a));
@@ -82,12 +82,16 @@ export function undoingOf(loss: Loss, change: Totals, { edit, totals }: Earlier)
 }
 
 /** Of all the runs or words that a commit changed, the share that the change takes back. */
-export function shareUndone(commit: Counts, change: Counts): number {
+export function shareUndone(commit: CountsByText, change: CountsByText): number {
   return shareOf([...commit], (entry) => isOpposed(entry, change));
 }
 
 /** The same words may have been added in several places, each by its own commit. */
-function standsElsewhere({ newFile, after }: Edit, { window: [, , from, to] }: Hunk, { edit, window }: Loss): boolean {
+function standsElsewhere(
+  { newFile, after }: WordEdit,
+  { window: [, , from, to] }: WordHunk,
+  { edit, window }: Loss,
+): boolean {
   if (!newFile || !edit.oldFile) return false;
   const partners = newFile.linesIn(edit.oldFile);
   const lines = [...new Set(after.slice(Math.max(0, from - 1), to + 1).map(({ line }) => line))];
@@ -96,7 +100,7 @@ function standsElsewhere({ newFile, after }: Edit, { window: [, , from, to] }: H
   return linesNow.length > lines.length / 2 && !linesNow.some((line) => first <= line && line <= last);
 }
 
-function isOpposed([text, count]: [string, number], counts: Counts): boolean {
+function isOpposed([text, count]: [string, number], counts: CountsByText): boolean {
   return count * (counts.get(text) ?? 0) < 0;
 }
 
@@ -110,7 +114,7 @@ function isTakenBack(earlier: Totals, later: Totals, share: number): boolean {
   return (words.length === 0 || shareOf(words, isUndone) >= share) && shareUndone(earlier.runs, later.runs) >= share;
 }
 
-function isHunkReversed(loss: Loss, change: Totals, hunk: Hunk, commit: Totals): boolean {
+function isHunkReversed(loss: Loss, change: Totals, hunk: WordHunk, commit: Totals): boolean {
   const lasting = [...hunk.runs].filter(([run, count]) => count * (commit.runs.get(run) ?? 0) > 0);
   const isUndone = (run: [string, number]) => isOpposed(run, loss.edit.runs) && isOpposed(run, change.runs);
   const [added, removed] = [lasting.filter(([, count]) => count > 0), lasting.filter(([, count]) => count < 0)];

@@ -8,7 +8,7 @@ import type { Commit } from "../../git/commit.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import { roleOfPath } from "../../syntax/roles.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import type { Candidate } from "./candidates.js";
+import type { CandidateCommit } from "./candidates.js";
 import { editBetween } from "./edit.js";
 import { editsOf, isChecked, versionsOf } from "./edits.js";
 import { isRoutine, mayBeFix, type Sort, SORTS, sortOfCommit, sortOfReason } from "./fix.js";
@@ -50,7 +50,7 @@ const SMALL = { files: 3, lines: 30, runs: 100 };
 /** Only a commit up to this size is mostly about any one check that it adds. */
 const MOST_RUNS_IF_PARTLY_UNDONE = 250;
 
-export async function undoneFix(comparison: Comparison, candidate: Candidate): Promise<UndoneFix | undefined> {
+export async function undoneFix(comparison: Comparison, candidate: CandidateCommit): Promise<UndoneFix | undefined> {
   const { reader, base, files } = comparison;
   const commit = await reader.commit(candidate.commit);
   const declared = sortOfCommit(commit);
@@ -82,7 +82,7 @@ export async function undoneFix(comparison: Comparison, candidate: Candidate): P
 async function undoingIn(
   { reader, totals: change }: Comparison,
   commit: Commit,
-  { path, lines, losses }: Candidate,
+  { path, lines, losses }: CandidateCommit,
   declared: Sort | undefined,
 ) {
   const most = declared === "revert" ? { ...LARGEST, lines: Infinity, runs: Infinity } : declared ? LARGEST : SMALL;

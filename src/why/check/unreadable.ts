@@ -3,9 +3,12 @@ import type { VersionReader } from "../../lineage/reader.js";
 import { filteredAmong } from "../../git/filters.js";
 import { isPointerTo, looksFiltered } from "../../lineage/filtered.js";
 import { languageOf } from "../../syntax/languages.js";
-import type { Pair } from "./edits.js";
+import type { VersionPair } from "./edits.js";
 
-export async function readable({ repository, call }: VersionReader, pairs: readonly Pair[]): Promise<Pair[]> {
+export async function readable(
+  { repository, call }: VersionReader,
+  pairs: readonly VersionPair[],
+): Promise<VersionPair[]> {
   const changed = pairs.filter(({ oldFile, newFile }) => !(oldFile && newFile && isPointerTo(oldFile, newFile)));
   const suspects = changed.flatMap(({ oldFile, newFile }) =>
     oldFile && looksFiltered(oldFile, newFile) ? oldFile.path : [],

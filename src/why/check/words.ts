@@ -11,9 +11,9 @@ export type Word = {
   kind: "name" | "call" | "message" | "syntax";
 };
 
-export type Counts = Map<string, number>;
+export type CountsByText = Map<string, number>;
 /** How much more often the code has each run, and each word, after an edit. What only moved cancels out. */
-export type Totals = { runs: Counts; words: Counts };
+export type Totals = { runs: CountsByText; words: CountsByText };
 
 const OPERATOR = /^[-+*/%=!<>&|^?:]+$/;
 const LAYOUT = /^[;,.{()\\]$/;
@@ -99,14 +99,14 @@ export function runsOf(words: readonly Word[]): Set<string> {
 }
 
 /** How much more often each text is in `after` than in `before`. Those that are as often in both are left out. */
-export function growth(before: Iterable<string>, after: Iterable<string>): Counts {
-  const counts: Counts = new Map();
+export function growth(before: Iterable<string>, after: Iterable<string>): CountsByText {
+  const counts: CountsByText = new Map();
   for (const text of before) counts.set(text, (counts.get(text) ?? 0) - 1);
   for (const text of after) counts.set(text, (counts.get(text) ?? 0) + 1);
   return withoutZeros(counts);
 }
 
-function withoutZeros(counts: Counts): Counts {
+function withoutZeros(counts: CountsByText): CountsByText {
   for (const [text, count] of counts) if (count === 0) counts.delete(text);
   return counts;
 }
@@ -115,8 +115,8 @@ export function totalsOf(parts: readonly Totals[]): Totals {
   return { runs: sumOf(parts.map(({ runs }) => runs)), words: sumOf(parts.map(({ words }) => words)) };
 }
 
-function sumOf(all: Iterable<Counts>): Counts {
-  const sum: Counts = new Map();
+function sumOf(all: Iterable<CountsByText>): CountsByText {
+  const sum: CountsByText = new Map();
   for (const counts of all) for (const [text, count] of counts) sum.set(text, (sum.get(text) ?? 0) + count);
   return withoutZeros(sum);
 }

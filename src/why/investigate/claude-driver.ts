@@ -20,7 +20,7 @@ export type Toolbox = {
   present(stepResult: StepResult, from?: number): { text: string; shown: ShownPassage[] };
 };
 
-export type Spent = { input: number; output: number };
+type Spent = { input: number; output: number };
 
 const SYSTEM = `You look for the recorded reason behind a piece of code or a design decision in one repository.
 One quick pass has already failed. Use the tools to follow leads: commits, diffs, pull requests, issues, docs and comments. Call independent tools together.
@@ -109,7 +109,7 @@ async function runCall(
   if (name === "give_up") investigation.finish();
   if (name === "submit_finding") investigation.submit(String(input.sourceId), "Claude");
   if (investigation.hasEnded) return "The search has ended.";
-  investigation.renewPatience();
+  investigation.renewWaitLimit();
   const stepResult = await navigate(investigation.scope, name as StepName, input as StepInput<StepName>);
   const { text, shown } = toolbox.present(stepResult, input.from as number | undefined);
   investigation.record(name, input, shown);

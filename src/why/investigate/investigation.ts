@@ -1,18 +1,18 @@
 /** One bounded search, whoever drives it: its limits, its trail, what it has shown, and how it ended. */
 import type { TrailEntry } from "../../evidence/results.js";
-import { renewPatience } from "../../forge/open.js";
+import { renewWaitLimit } from "../../forge/open.js";
 import { counted } from "../../text/display.js";
 import { redactedDeeply } from "../../text/redact.js";
 import type { Submission } from "./submission.js";
 import type { ShownPassage } from "./shown.js";
 import { ShownPassages } from "./shown-passages.js";
-import type { Scope } from "./scope.js";
+import type { StepScope } from "./scope.js";
 
 const MOST_TURNS = 40;
 const MOST_TOOL_CALLS = 60;
 
 export class Investigation {
-  readonly scope: Scope;
+  readonly scope: StepScope;
   readonly shown = new ShownPassages();
   readonly trail: TrailEntry[] = [];
   submission: Submission | undefined;
@@ -20,7 +20,7 @@ export class Investigation {
   #turns = 0;
   readonly #mostTurns: number;
 
-  constructor(scope: Scope, mostTurns = MOST_TURNS) {
+  constructor(scope: StepScope, mostTurns = MOST_TURNS) {
     this.scope = scope;
     this.#mostTurns = mostTurns;
   }
@@ -48,8 +48,8 @@ export class Investigation {
   }
 
   /** A model's every step may wait for the forge as long as a call of its own would. */
-  renewPatience(): void {
-    renewPatience(this.scope.call);
+  renewWaitLimit(): void {
+    renewWaitLimit(this.scope.call);
   }
 
   record(tool: string, input: unknown, shown: readonly ShownPassage[] = []): void {

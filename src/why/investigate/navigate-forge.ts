@@ -11,7 +11,7 @@ import { abridged, counted, shown } from "../../text/display.js";
 import { withoutSecrets } from "../../text/redact.js";
 import { keyTermsOf, wordsOf } from "../../text/terms.js";
 import { bestFor, type ShownPassage, shownOf, type StepResult } from "./shown.js";
-import { commitIn, type Scope } from "./scope.js";
+import { commitIn, type StepScope } from "./scope.js";
 
 const MOST_READ_POSTS = 8;
 /** A forge wants every word, so a long query finds nothing. */
@@ -20,7 +20,7 @@ const LISTED_LINKS = 5;
 
 /** By number or name, or the pull request that brought a commit in. */
 export async function getIssueOrPr(
-  scope: Scope,
+  scope: StepScope,
   input: { number?: number; name?: string; commit?: string },
 ): Promise<StepResult> {
   const forge = await forgeIn(scope);
@@ -50,13 +50,13 @@ export async function getIssueOrPr(
   return { passages: shownIn([thread.opening, ...conversation]), note: facts.filter(Boolean).join("; ") };
 }
 
-export async function getPrReviewComments(scope: Scope, { number }: { number: number }): Promise<StepResult> {
+export async function getPrReviewComments(scope: StepScope, { number }: { number: number }): Promise<StepResult> {
   const { thread, replies } = await readThread(scope, number, "pull_request");
   const reviews = replies.filter(({ source }) => source.address.kind === "review");
   return { passages: shownIn(reviews), note: `${thread.label} has ${counted(reviews.length, "review comment")}` };
 }
 
-export async function getDiscussionComments(scope: Scope, { number }: { number: number }): Promise<StepResult> {
+export async function getDiscussionComments(scope: StepScope, { number }: { number: number }): Promise<StepResult> {
   const { thread, replies } = await readThread(scope, number, "discussion");
   return {
     passages: shownIn([thread.opening, ...replies]),
@@ -65,7 +65,7 @@ export async function getDiscussionComments(scope: Scope, { number }: { number: 
 }
 
 /** The forge's own search, then the threads that were read before. */
-export async function searchIssues(scope: Scope, { query }: { query: string }): Promise<StepResult> {
+export async function searchIssues(scope: StepScope, { query }: { query: string }): Promise<StepResult> {
   const forge = await forgeIn(scope);
   // The words leave the machine, and may have been taken from the code.
   const words = wordsOf(withoutSecrets(scope.workspace.redactOutgoing, query));
@@ -77,7 +77,7 @@ export async function searchIssues(scope: Scope, { query }: { query: string }): 
 }
 
 export async function searchReadThreads(
-  { workspace, call }: Scope,
+  { workspace, call }: StepScope,
   repository: Repository,
   query: string,
 ): Promise<ShownPassage[]> {
@@ -104,7 +104,7 @@ async function ownThreadNamed(forge: Forge, name: string): Promise<ThreadRef> {
 }
 
 async function readThread(
-  scope: Scope,
+  scope: StepScope,
   number: number,
   kind?: Thread["kind"],
 ): Promise<{ thread: Thread; replies: Post[] }> {
@@ -114,7 +114,7 @@ async function readThread(
   return { thread, replies: await forge.replies(thread) };
 }
 
-async function forgeIn({ workspace, call, path }: Scope): Promise<Forge> {
+async function forgeIn({ workspace, call, path }: StepScope): Promise<Forge> {
   const forge = await forgeOf(workspace, await workspace.repository(path), call);
   if (forge) return forge;
   throw new WhereforeError(

@@ -24,7 +24,7 @@ import { traceLineage } from "../../lineage/trace.js";
 import { targetOf } from "../line/target.js";
 import { bestFor, shownOfDoc, type ShownPassage, shownOf, type StepResult } from "./shown.js";
 import { searchReadThreads } from "./navigate-forge.js";
-import { commitIn, type Scope } from "./scope.js";
+import { commitIn, type StepScope } from "./scope.js";
 
 const MOST_LISTED_COMMITS = 300;
 const MOST_FOUND_COMMITS = 20;
@@ -33,7 +33,7 @@ const MOST_NAMED_FILES = 12;
 const LONGEST_PICKAXE_CHARS = 2000;
 
 export async function blameLine(
-  scope: Scope,
+  scope: StepScope,
   input: { file: string; line: number; endLine?: number; commit?: string },
 ): Promise<StepResult> {
   const { workspace, call } = scope;
@@ -51,7 +51,7 @@ export async function blameLine(
   };
 }
 
-export async function getCommit(scope: Scope, input: { commit: string }): Promise<StepResult> {
+export async function getCommit(scope: StepScope, input: { commit: string }): Promise<StepResult> {
   const { repository, commit } = await commitIn(scope, input.commit);
   const paths =
     (await scope.call.attempt(() => commitPatches(repository, commit, scope.call.signal)))?.map(({ path }) => path) ??
@@ -67,7 +67,7 @@ export async function getCommit(scope: Scope, input: { commit: string }): Promis
   };
 }
 
-export async function getCommitDiff(scope: Scope, input: { commit: string; path?: string }): Promise<StepResult> {
+export async function getCommitDiff(scope: StepScope, input: { commit: string; path?: string }): Promise<StepResult> {
   const path = input.path && normalisePath(scope.workspace, input.path);
   const { repository, commit } = await commitIn(scope, input.commit, path);
   const isWanted = (file: string) => !path || path === "." || file === path || file.startsWith(`${path}/`);
@@ -88,7 +88,7 @@ export async function getCommitDiff(scope: Scope, input: { commit: string; path?
 }
 
 export async function pickaxeSearch(
-  scope: Scope,
+  scope: StepScope,
   { text, path }: { text: string; path?: string },
 ): Promise<StepResult> {
   if (text.length > LONGEST_PICKAXE_CHARS || text.includes("\0")) {
@@ -111,7 +111,7 @@ export async function pickaxeSearch(
   return { passages: telling.flatMap(({ passages }) => passages), note: notes.join("; ") };
 }
 
-export async function fileHistory(scope: Scope, input: { path: string }): Promise<StepResult> {
+export async function fileHistory(scope: StepScope, input: { path: string }): Promise<StepResult> {
   const path = normalisePath(scope.workspace, input.path);
   const history = await openHistory(scope.workspace, { ref: scope.ref, path }, scope.call);
   const { ids } = history.path ?? (await pathHistory(history.repository, history.tip, path, scope.call));
@@ -119,7 +119,7 @@ export async function fileHistory(scope: Scope, input: { path: string }): Promis
 }
 
 export async function vectorSearch(
-  scope: Scope,
+  scope: StepScope,
   { query, path }: { query: string; path?: string },
 ): Promise<StepResult> {
   const { call } = scope;
@@ -135,7 +135,7 @@ export async function vectorSearch(
 
 /** Of a source file, the comments. */
 export async function readDoc(
-  scope: Scope,
+  scope: StepScope,
   input: { path: string; query?: string; commit?: string },
 ): Promise<StepResult> {
   const { workspace, call } = scope;
@@ -159,12 +159,15 @@ export async function readDoc(
   return { passages, note: `${isDoc ? "its prose" : "its comments"}${input.query ? " that match, best first" : ""}` };
 }
 
-async function refAt(scope: Scope, commit: string | undefined, file: string): Promise<string | undefined> {
+async function refAt(scope: StepScope, commit: string | undefined, file: string): Promise<string | undefined> {
   return commit ? (await commitIn(scope, commit, normalisePath(scope.workspace, file))).commit.id : scope.ref;
 }
 
 /** With no path, that of the repository whose code is being investigated, or else all of them. */
-async function historiesOf({ workspace, call, ref, path: home }: Scope, given: string | undefined): Promise<History[]> {
+async function historiesOf(
+  { workspace, call, ref, path: home }: StepScope,
+  given: string | undefined,
+): Promise<History[]> {
   const open = (path: string | undefined) => openHistory(workspace, { ref, path }, call);
   if (given === undefined && home !== undefined) return [await open((await workspace.repository(home)).folder)];
   const path = given && normalisePath(workspace, given);
@@ -173,7 +176,7 @@ async function historiesOf({ workspace, call, ref, path: home }: Scope, given: s
 
 /** A cut-off commit seems to have added everything, so it is a gap and not a result. */
 async function listed(
-  { call }: Scope,
+  { call }: StepScope,
   { repository, tip }: History,
   all: readonly string[],
   did: string,

@@ -2,7 +2,7 @@
 import type { StepResult } from "./shown.js";
 import * as forge from "./navigate-forge.js";
 import * as git from "./navigate-git.js";
-import type { Scope } from "./scope.js";
+import type { StepScope } from "./scope.js";
 
 const STEPS = {
   blame_line: git.blameLine,
@@ -23,10 +23,10 @@ export type StepInput<Name extends StepName> = Parameters<(typeof STEPS)[Name]>[
 
 /** What cannot be looked at leaves a gap on the call. Bad input throws `WhereforeError`. */
 export async function navigate<Name extends StepName>(
-  scope: Scope,
+  scope: StepScope,
   name: Name,
   input: StepInput<Name>,
 ): Promise<StepResult> {
-  const step = STEPS[name] as (scope: Scope, input: StepInput<Name>) => Promise<StepResult>;
+  const step = STEPS[name] as (scope: StepScope, input: StepInput<Name>) => Promise<StepResult>;
   return (await scope.call.attempt(() => step(scope, input))) ?? { passages: [], note: "could not look" };
 }

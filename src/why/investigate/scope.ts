@@ -8,7 +8,7 @@ import type { Repository } from "../../git/repository.js";
 import { repositoriesFrom } from "../../workspace/repositories.js";
 import type { Workspace } from "../../workspace/workspace.js";
 
-export type Scope = {
+export type StepScope = {
   workspace: Workspace;
   call: Call;
   /** Names the repository, which may be a submodule, for a step that is given no path. */
@@ -19,7 +19,7 @@ export type Scope = {
 
 /** Throws `WhereforeError` for a commit that the scope cannot reach, such as one on another branch. */
 export async function commitIn(
-  scope: Scope,
+  scope: StepScope,
   name: string,
   path = scope.path,
 ): Promise<{ repository: Repository; commit: Commit }> {
@@ -33,7 +33,7 @@ export async function commitIn(
 
 /** A step that names no path may mean any repository of the workspace. */
 async function repositoryWith(
-  { workspace, call }: Scope,
+  { workspace, call }: StepScope,
   name: string,
   path?: string,
 ): Promise<Repository | undefined> {

@@ -11,11 +11,11 @@ import { inquireOfCode } from "../line/trace-line.js";
 import { inquireOfQuestion } from "../question/ask-why.js";
 import type { OpenInquiry } from "../rank/inquiry.js";
 import type { Verdict } from "../verdict.js";
-import type { Scope } from "./scope.js";
+import type { StepScope } from "./scope.js";
 
 export type SubjectRequest = { file?: string; line?: number; question?: string; terms?: string[]; ref?: string };
 /** `task` is the question, or the same for a line. It is not redacted. */
-export type Subject = { scope: Scope; task: string; open: OpenInquiry; first: Verdict };
+type Subject = { scope: StepScope; task: string; open: OpenInquiry; first: Verdict };
 
 export async function openSubject(
   workspace: Workspace,

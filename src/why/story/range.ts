@@ -14,7 +14,7 @@ import { isAuthoredPath, isProse, roleOfPath } from "../../syntax/roles.js";
 import { counted } from "../../text/display.js";
 import { type Entry, pullRequestOf, reasonIn, reasonInThread, subjectOf, titleOf } from "./entry.js";
 
-export type Listing = {
+export type ChangeList = {
   /** Newest first. */
   entries: Entry[];
   /** How many changes of each routine kind were only counted. */
@@ -33,7 +33,7 @@ const BREAKING = /^\w+(?:\([^)\n]*\))?!:|\bBREAKING\b|\bCVE-\d|\b[Ss]ecurity\b/;
 const CHORE = /^(?:chore|refactor|build|ci|tests?|docs?|style|maint)\b/i;
 
 /** A path alone has its newest commits listed one by one, `most` of them. */
-export async function listChanges(history: History, most: number, call: Call): Promise<Listing> {
+export async function listChanges(history: History, most: number, call: Call): Promise<ChangeList> {
   const { repository, path, tip } = history;
   const isGrouped = isBounded(history) || !path;
   const ids = isGrouped ? await idsInPeriod(history, call) : await newestOf(history, path.ids, most);
@@ -48,7 +48,7 @@ export async function listChanges(history: History, most: number, call: Call): P
   const groups = (isGrouped ? groupsOf(summaries) : [...summaries.values()].map((head) => ({ head, members: [head] })))
     .map(({ head, members }) => ({ head, members: members.filter(isOurs) }))
     .filter(({ members }) => members.length > 0);
-  const routine: Listing["routine"] = {};
+  const routine: ChangeList["routine"] = {};
   const entries = await Promise.all(
     groups.map(async (group) => {
       const entry = await entryOf(history, group, call);
@@ -66,8 +66,8 @@ export async function listChanges(history: History, most: number, call: Call): P
 }
 
 /** One repository after another, since each has its own releases. */
-export function joinListings(listings: readonly Listing[]): Listing {
-  const routine: Listing["routine"] = {};
+export function joinListings(listings: readonly ChangeList[]): ChangeList {
+  const routine: ChangeList["routine"] = {};
   for (const [kind, count] of listings.flatMap((each) => Object.entries(each.routine)))
     routine[kind] = (routine[kind] ?? 0) + count;
   return {
@@ -79,7 +79,7 @@ export function joinListings(listings: readonly Listing[]): Listing {
 }
 
 /** Within one repository the order is git's, which a wrong clock does not upset. */
-export function newestFirst(listings: readonly Listing[]): Entry[] {
+export function newestFirst(listings: readonly ChangeList[]): Entry[] {
   const entries = listings.flatMap((each) => each.entries);
   return listings.length > 1 ? entries.sort((a, b) => Date.parse(b.commit.date) - Date.parse(a.commit.date)) : entries;
 }

@@ -26,7 +26,7 @@ export type PathStory = Omit<Story, "changes"> & {
 };
 
 /** A commit, its place in time from 0 to 1, and the files that it changed once those are read. */
-type Candidate = { commit: Commit; age: number; own: LineCount[]; focus: number; addsCode?: boolean };
+type StoryCommit = { commit: Commit; age: number; own: LineCount[]; focus: number; addsCode?: boolean };
 
 /** Counting lines takes a diff, so only the likeliest commits of each stretch of the history are counted. */
 const ERAS = 10;
@@ -47,7 +47,7 @@ export async function storyOf(history: History, path: string, call: Call): Promi
   commits.sort((a, b) => Date.parse(a.date) - Date.parse(b.date));
   const [oldest, newest] = [commits[0], commits.at(-1)];
   if (!oldest || !newest) return undefined;
-  const all = commits.map((commit, i): Candidate => ({ commit, age: i / commits.length, own: [], focus: 1 }));
+  const all = commits.map((commit, i): StoryCommit => ({ commit, age: i / commits.length, own: [], focus: 1 }));
   const isCutOff = tip.cutOff.size > 0 && (await isInCutOff(history, changed));
   if (isCutOff) call.addGap("shallowClone", shallowClone().gap.detail);
   const began = isCutOff ? undefined : all.find(({ commit }) => changed.touches.get(commit.id)?.added);
@@ -55,11 +55,11 @@ export async function storyOf(history: History, path: string, call: Call): Promi
   const spokenFor = new Set([began, ...undoings.flat()].filter((each) => each !== undefined));
   const others = shortlistOf(all, changed).filter((each) => !spokenFor.has(each));
   await countLines(history, [...spokenFor, ...others], changed, call);
-  const plain = new Map<Candidate | undefined, Entry | undefined>();
+  const plain = new Map<StoryCommit | undefined, Entry | undefined>();
   for (const each of [...spokenFor, ...others]) plain.set(each, await entryOf(history, each, call));
 
-  const worthOf = (each?: Candidate) => scoreOf(plain.get(each)?.signals ?? []);
-  const told = (each: Candidate | undefined, role: Entry["role"], notes: string[] = []) => {
+  const worthOf = (each?: StoryCommit) => scoreOf(plain.get(each)?.signals ?? []);
+  const told = (each: StoryCommit | undefined, role: Entry["role"], notes: string[] = []) => {
     const entry = plain.get(each);
     return entry && { ...entry, role, notes: [...notes, ...entry.notes] };
   };
@@ -94,7 +94,7 @@ export async function storyOf(history: History, path: string, call: Call): Promi
 }
 
 /** Each revert, with the commit that it undoes if that is among them. */
-function undoingsAmong(all: readonly Candidate[]): [Candidate, Candidate?][] {
+function undoingsAmong(all: readonly StoryCommit[]): [StoryCommit, StoryCommit?][] {
   return all
     .filter(({ commit }) => isRevert(commit.subject))
     .slice(-ERAS * MOST_REVERTS)
@@ -105,8 +105,8 @@ function undoingsAmong(all: readonly Candidate[]): [Candidate, Candidate?][] {
 }
 
 /** By what is known without a diff: new files, many files and a long message. */
-function shortlistOf(all: readonly Candidate[], { touches }: PathHistory): Candidate[] {
-  const promise = ({ commit }: Candidate) => {
+function shortlistOf(all: readonly StoryCommit[], { touches }: PathHistory): StoryCommit[] {
+  const promise = ({ commit }: StoryCommit) => {
     const { files = 0, added = 0 } = touches.get(commit.id) ?? {};
     return (
       Math.log2(1 + 3 * added) +
@@ -123,11 +123,11 @@ function shortlistOf(all: readonly Candidate[], { touches }: PathHistory): Candi
   ).flat();
 }
 
-const eraOf = ({ age }: Candidate) => Math.floor(age * ERAS);
+const eraOf = ({ age }: StoryCommit) => Math.floor(age * ERAS);
 
 async function countLines(
   { repository }: History,
-  candidates: readonly Candidate[],
+  candidates: readonly StoryCommit[],
   { names }: PathHistory,
   call: Call,
 ) {
@@ -153,7 +153,7 @@ async function isInCutOff({ repository, tip }: History, { names }: PathHistory):
 
 async function entryOf(
   history: History,
-  { commit, own, focus, addsCode }: Candidate,
+  { commit, own, focus, addsCode }: StoryCommit,
   call: Call,
 ): Promise<Entry | undefined> {
   const title = subjectOf(commit);
@@ -177,23 +177,23 @@ async function entryOf(
 }
 
 /** Best first. */
-function spreadOut(candidates: readonly Candidate[], worthOf: (each: Candidate) => number): Candidate[] {
-  const chosen: Candidate[] = [];
-  const worth = (each: Candidate) =>
+function spreadOut(candidates: readonly StoryCommit[], worthOf: (each: StoryCommit) => number): StoryCommit[] {
+  const chosen: StoryCommit[] = [];
+  const worth = (each: StoryCommit) =>
     worthOf(each) - CROWDING * chosen.filter((other) => eraOf(other) === eraOf(each)).length;
   for (const rest = [...candidates]; rest.length > 0 && chosen.length < MOST_TURNS; )
-    chosen.push(rest.sort((a, b) => worth(a) - worth(b) || a.age - b.age).pop() as Candidate);
+    chosen.push(rest.sort((a, b) => worth(a) - worth(b) || a.age - b.age).pop() as StoryCommit);
   return chosen;
 }
 
-function isMove({ own }: Candidate): boolean {
+function isMove({ own }: StoryCommit): boolean {
   const renamed = own.filter(({ renamedFrom }) => renamedFrom);
   const lines = own.reduce((sum, { added, removed }) => sum + added + removed, 0);
   return renamed.length > own.length / 2 && lines < 20 * renamed.length;
 }
 
 /** Says where its files were, unless that is inside `path`. */
-function formerPlace({ own }: Candidate, side: "path" | "renamedFrom", path: string): string[] {
+function formerPlace({ own }: StoryCommit, side: "path" | "renamedFrom", path: string): string[] {
   const files = own.flatMap((file) => file[side] ?? []);
   let common = files[0] ?? path;
   while (common !== "." && !files.every(isAmong([common]))) common = posix.dirname(common);

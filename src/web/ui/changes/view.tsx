@@ -1,6 +1,6 @@
 /** The Changes view: what is not committed yet, with `check`'s findings under the lines that they are about. */
 import { counted, inline } from "../../../text/display.js";
-import type { Changes, CitedFinding, DiffRow, Review } from "../../protocol.js";
+import type { WorkingChanges, CitedFinding, DiffRow, CitedReview } from "../../protocol.js";
 import { FileDiff, Hunks } from "../commit/diff.js";
 import { Page } from "../page.js";
 import { Quoted } from "../quote.js";
@@ -41,7 +41,7 @@ export function ChangesView() {
   );
 }
 
-function Summary({ review: { findingCount, gaps }, total }: { review: Review; total: number }) {
+function Summary({ review: { findingCount, gaps }, total }: { review: CitedReview; total: number }) {
   if (findingCount + total + gaps.length === 0)
     return <p class="notice">Nothing has changed since the last commit. Edit a file, and its diff shows here.</p>;
   const none = gaps.length > 0 ? "No findings in what could be read" : "No findings";
@@ -55,7 +55,7 @@ function Summary({ review: { findingCount, gaps }, total }: { review: Review; to
   );
 }
 
-function ChangedFile({ file, findings }: { file: Changes["files"][number]; findings: CitedFinding[] }) {
+function ChangedFile({ file, findings }: { file: WorkingChanges["files"][number]; findings: CitedFinding[] }) {
   const rows = file.diff.hunks.flat();
   const placed = findings.map((finding) => ({ finding, row: rowOf(finding, rows) }));
   const noteOn = (row?: DiffRow) =>

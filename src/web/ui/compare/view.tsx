@@ -4,12 +4,12 @@ import { useState } from "preact/hooks";
 import type { Overview } from "../../protocol.js";
 import { QuestionForm } from "../form.js";
 import { Page } from "../page.js";
-import { type Request, useRequest } from "../request.js";
+import { type RequestState, useRequest } from "../request.js";
 import { addressOf, go, Link, type ViewProps } from "../router.js";
 import { Verdict } from "../why/verdict.js";
 import { Pending } from "../widgets.js";
 import { LogResults, Trail, WebResults } from "./results.js";
-import { answerOutcome, logOutcome, type Outcome, type Row, Summary, webOutcome } from "./summary.js";
+import { answerOutcome, logOutcome, type RowOutcome, type SummaryRow, Summary, webOutcome } from "./summary.js";
 
 export function CompareView({ query: { q }, overview }: ViewProps) {
   // Any site can send the browser to this address, so only a question that was asked on this page may spend the key.
@@ -129,15 +129,15 @@ function Panels({ question, overview, confirm }: { question?: string; overview: 
 function row<Value>(
   letter: string,
   title: string,
-  request: Request<Value>,
-  outcomeOf: (value: Value) => Outcome,
-  otherwise: Outcome,
-): Row {
+  request: RequestState<Value>,
+  outcomeOf: (value: Value) => RowOutcome,
+  otherwise: RowOutcome,
+): SummaryRow {
   const outcome = request.value ? outcomeOf(request.value) : otherwise;
   return { letter, title, request, outcome, isOurs: title.startsWith("Wherefore") };
 }
 
-function Panel(props: { row: Row; about: string; children: ComponentChildren }) {
+function Panel(props: { row: SummaryRow; about: string; children: ComponentChildren }) {
   const { letter, title, isOurs, request } = props.row;
   return (
     <section class={isOurs ? "panel ours" : "panel"} aria-label={`${letter}: ${title}`}>

@@ -6,7 +6,7 @@ import { QuestionForm } from "../form.js";
 import { Page } from "../page.js";
 import { Pieces } from "../receipts/pieces.js";
 import { useRequest } from "../request.js";
-import { addressOf, go, Link, type Query, type ViewProps } from "../router.js";
+import { addressOf, go, Link, type AddressQuery, type ViewProps } from "../router.js";
 import { duration, figure, Gaps, Linked, Pending, ReceiptLink } from "../widgets.js";
 
 /** The slider's stops, from the least budget to the most. */
@@ -21,8 +21,8 @@ export function ContextView({ query, overview }: ViewProps) {
   const [outline, isTrial] = [query.outline, query.trial].map((flag) => (flag ? true : undefined));
   const request = useRequest("context", q ? { query: q, terms, budgetTokens, outline, isTrial } : undefined);
   const shown = request.value ?? (request.isLoading ? request.stale : undefined);
-  const changed = (changes: Query) => addressOf("/context", { ...query, trial: undefined, ...changes });
-  const tryOut = (changes: Query) => go(changed({ ...changes, trial: "1" }), { replace: true });
+  const changed = (changes: AddressQuery) => addressOf("/context", { ...query, trial: undefined, ...changes });
+  const tryOut = (changes: AddressQuery) => go(changed({ ...changes, trial: "1" }), { replace: true });
 
   return (
     <Page isReady={request.value !== undefined}>

@@ -5,7 +5,7 @@ import type { FoundHistory } from "../../protocol.js";
 import { QuestionForm } from "../form.js";
 import { Page } from "../page.js";
 import { Quoted } from "../quote.js";
-import { type Request, useRequest } from "../request.js";
+import { type RequestState, useRequest } from "../request.js";
 import { addressOf, go, Link, useAddress, type ViewProps, withCommit } from "../router.js";
 import { Gaps, Pending, ReceiptLink } from "../widgets.js";
 import { Timeline } from "./timeline.js";
@@ -61,7 +61,7 @@ function useOpened(found: FoundHistory | undefined): void {
   }, [place?.commit]);
 }
 
-function Found({ request, found }: { request: Request<FoundHistory>; found: FoundHistory }) {
+function Found({ request, found }: { request: RequestState<FoundHistory>; found: FoundHistory }) {
   const { entries, posts, routine = {}, gaps, receipt } = found;
   const counts = Object.entries(routine).map(([kind, count]) => `${count} ${inline(kind)}`);
   return (

@@ -3,13 +3,13 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { align } from "../../../lineage/align.js";
 import { inline } from "../../../text/display.js";
 import type { FileAddress, FileView, FolderView } from "../../protocol.js";
-import type { Request } from "../request.js";
+import type { RequestState } from "../request.js";
 import { addressOf, codeAddress, go, Link, useAddress } from "../router.js";
 import { useReadingPosition } from "../scrolling.js";
 import { figure, ForgeLink, nameOf, Pending, short } from "../widgets.js";
 import { Code, type Range } from "./code.js";
 
-type Props = { at: FileAddress; name: string; request: Request<FileView | FolderView>; range?: Range };
+type Props = { at: FileAddress; name: string; request: RequestState<FileView | FolderView>; range?: Range };
 
 export function FilePane({ at, name, request, range }: Props) {
   const shown = request.value;

@@ -4,10 +4,10 @@ import { counted, inline } from "../../../text/display.js";
 import type { Answer } from "../../protocol.js";
 import { Timeline } from "../history/timeline.js";
 import { Quoted } from "../quote.js";
-import type { Request } from "../request.js";
+import type { RequestState } from "../request.js";
 import { day, figure, Gaps, ReceiptLink } from "../widgets.js";
 
-export function PathStory({ request, answer, story }: { request: Request<Answer>; answer: Answer; story: Story }) {
+export function PathStory({ request, answer, story }: { request: RequestState<Answer>; answer: Answer; story: Story }) {
   const { commits, firstDate, lastDate, authors } = story;
   const told = answer.story.flatMap(({ quotes }) => quotes.map(({ citation }) => citation.sourceId));
   const purposes = answer.reasons.filter(({ citation }) => !told.includes(citation.sourceId));

@@ -2,9 +2,9 @@
 import type { ComponentChildren } from "preact";
 import type { Report } from "../../../evidence/results.js";
 import { visible } from "../../../text/display.js";
-import type { Answer, Exhibit } from "../../protocol.js";
+import type { Answer, CitedInSource } from "../../protocol.js";
 import { Quoted } from "../quote.js";
-import type { Request } from "../request.js";
+import type { RequestState } from "../request.js";
 import { duration, Gaps, Linked, ReceiptLink, Tests } from "../widgets.js";
 
 const STATUSES: Record<Report["status"], string> = {
@@ -13,7 +13,7 @@ const STATUSES: Record<Report["status"], string> = {
   not_recoverable: "Not recoverable",
 };
 
-export function Verdict(props: { request: Request<Answer>; answer: Answer; children?: ComponentChildren }) {
+export function Verdict(props: { request: RequestState<Answer>; answer: Answer; children?: ComponentChildren }) {
   const { request, answer, children } = props;
   const { elapsedMs, isLoading } = request;
   const { report, reasons, candidates, evidence, confidenceFacts, note } = answer;
@@ -77,5 +77,5 @@ export function Verdict(props: { request: Request<Answer>; answer: Answer; child
   );
 }
 
-const quoted = (exhibits: Exhibit[]) => exhibits.map((each) => <Quoted key={keyOf(each)} cited={each} />);
-const keyOf = ({ citation, before }: Exhibit) => `${citation.sourceId} ${before.length}`;
+const quoted = (passages: CitedInSource[]) => passages.map((each) => <Quoted key={keyOf(each)} cited={each} />);
+const keyOf = ({ citation, before }: CitedInSource) => `${citation.sourceId} ${before.length}`;

@@ -5,7 +5,7 @@ import { inline } from "../../../text/display.js";
 import type { Answer } from "../../protocol.js";
 import { OpenCommit } from "../commit/pane.js";
 import { QuestionForm } from "../form.js";
-import { type Request, useRequest } from "../request.js";
+import { type RequestState, useRequest } from "../request.js";
 import { addressOf, codeAddress, go, Link, type ViewProps } from "../router.js";
 import { useReadingPosition } from "../scrolling.js";
 import { nameOf, Pending } from "../widgets.js";
@@ -77,7 +77,7 @@ export function WhyView({ query, overview }: ViewProps) {
 }
 
 type AnswerProps = {
-  request: Request<Answer>;
+  request: RequestState<Answer>;
   heading: string;
   code?: string;
   closeTo?: string;

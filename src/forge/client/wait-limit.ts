@@ -5,7 +5,7 @@ import { SERVICES, type ServiceId } from "../services.js";
 const WAIT_MS = 4500;
 
 /** How long one call may still wait for its forge and Jira together. Requests that overlap are counted once, and local work not at all. */
-export class Patience {
+export class WaitLimit {
   readonly #call: Call;
   readonly #eachWaitMs: number | undefined;
   readonly #lost = new AbortController();
