@@ -16,7 +16,7 @@ export function clean(workspace: Workspace, { all = false, receipts = false, dry
   const isShared = hasOtherWorktrees(workspace.root);
   const own = isShared ? [part].filter(({ bytes }) => bytes > 0) : whole;
   const shared = isShared ? whole.map((entry) => ({ ...entry, bytes: entry.bytes - part.bytes })) : [];
-  const others = entries.filter(({ shelf, path }) => shelf === "workspaces" && path !== workspace.cacheDir);
+  const others = entries.filter(({ kind, path }) => kind === "workspaces" && path !== workspace.cacheDir);
   const folder = receiptFolder(workspace) ?? "";
   const saved = listReceipts(workspace)
     .filter(({ id }) => isOurs(folder, id))
@@ -34,7 +34,7 @@ export function clean(workspace: Workspace, { all = false, receipts = false, dry
     {
       name: "models",
       title: "embedding models",
-      items: entries.filter(({ shelf }) => shelf === "models"),
+      items: entries.filter(({ kind }) => kind === "models"),
       goes: all,
       flag: "--all",
     },

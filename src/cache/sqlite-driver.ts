@@ -3,16 +3,16 @@ import { createRequire } from "node:module";
 import { CouldNotLook } from "../evidence/call.js";
 
 export type SqlValue = string | number | boolean | Uint8Array | null;
-export type Row = Record<string, unknown>;
+type SqlRow = Record<string, unknown>;
 export type Connection = {
   exec(sql: string): void;
   /** The number of rows changed. */
   run(sql: string, values: readonly SqlValue[]): number;
-  all(sql: string, values: readonly SqlValue[]): Row[];
+  all(sql: string, values: readonly SqlValue[]): SqlRow[];
   close(): void;
 };
 
-type Statement = { run(...values: unknown[]): { changes: number | bigint }; all(...values: unknown[]): Row[] };
+type Statement = { run(...values: unknown[]): { changes: number | bigint }; all(...values: unknown[]): SqlRow[] };
 type Native = { exec(sql: string): void; prepare(sql: string): Statement; close(): void };
 type Driver = { Database: new (path: string) => Native; takesArray: boolean };
 
@@ -51,7 +51,7 @@ function bindable(value: SqlValue | undefined): unknown {
   return value ?? null;
 }
 
-function withBuffers(row: Row): Row {
+function withBuffers(row: SqlRow): SqlRow {
   for (const column in row) {
     const value = row[column];
     if (value instanceof ArrayBuffer) row[column] = Buffer.from(value);

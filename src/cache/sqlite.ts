@@ -51,7 +51,7 @@ export class CacheDatabase {
   }
 
   all<Row>(sql: string, ...values: SqlValue[]): Row[] {
-    return this.#healing((connection) => connection.all(sql, values)) as Row[];
+    return this.#withRecovery((connection) => connection.all(sql, values)) as Row[];
   }
 
   get<Row>(sql: string, ...values: SqlValue[]): Row | undefined {
@@ -70,13 +70,13 @@ export class CacheDatabase {
 
   /** The number of rows changed. */
   run(sql: string, ...values: SqlValue[]): number {
-    return this.#healing((connection) => connection.run(sql, values));
+    return this.#withRecovery((connection) => connection.run(sql, values));
   }
 
   /** All or nothing, and the only writer. After damage, `work` runs again on an empty database. */
   transaction<T>(work: () => T): T {
     if (this.#inTransaction) return work();
-    return this.#healing((connection) => {
+    return this.#withRecovery((connection) => {
       this.#inTransaction = true;
       try {
         return atomically(connection, work);
@@ -107,7 +107,7 @@ export class CacheDatabase {
     }
   }
 
-  #healing<T>(work: (connection: Connection) => T): T {
+  #withRecovery<T>(work: (connection: Connection) => T): T {
     let giveUpAt: number | undefined;
     for (let failures = 0; ; ) {
       try {

@@ -7,17 +7,17 @@ export const CACHE_LIMIT_BYTES = 4 * 2 ** 30;
 const SWEEP_INTERVAL_MS = 10 * 60_000;
 
 /** The user may point the cache at a folder that holds other things, so only these names are ever measured or removed. */
-const SHELVES = { workspaces: /^[0-9a-f]{16}$/, models: /^[\w.-]+\+[\w.-]+$/ };
+const ENTRY_NAMES = { workspaces: /^[0-9a-f]{16}$/, models: /^[\w.-]+\+[\w.-]+$/ };
 
 /** One workspace's indexes, or one model. */
-export type CacheEntry = { shelf: string; path: string; bytes: number; usedAtMs: number };
+type CacheEntry = { kind: string; path: string; bytes: number; usedAtMs: number };
 
 export function cacheEntries(cacheRoot: string): CacheEntry[] {
-  return Object.entries(SHELVES).flatMap(([shelf, ours]) =>
-    namesIn(join(cacheRoot, shelf))
+  return Object.entries(ENTRY_NAMES).flatMap(([kind, ours]) =>
+    namesIn(join(cacheRoot, kind))
       .filter((name) => ours.test(name))
-      .map((name) => join(cacheRoot, shelf, name))
-      .map((path) => ({ shelf, path, ...measure(path) })),
+      .map((name) => join(cacheRoot, kind, name))
+      .map((path) => ({ kind, path, ...measure(path) })),
   );
 }
 

@@ -2,7 +2,7 @@
 import type { Hit, Hits } from "../evidence/results.js";
 import { abridged, counted, cut, inline } from "../text/display.js";
 import type { FoundHits } from "../where/hits.js";
-import type { Place } from "../where/names/name-search.js";
+import type { RankedLine } from "../where/names/name-search.js";
 import type { Query } from "../where/query/query.js";
 import { heuristicsOf } from "./heuristics.js";
 import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
@@ -52,7 +52,7 @@ export function draftHits(page: Page, query: Query, found: FoundHits, topK: numb
 }
 
 /** A long line is shown from just before its match. */
-function hitOf(page: Page, { path, lines, line, offset, symbol }: Place): Hit {
+function hitOf(page: Page, { path, lines, line, offset, symbol }: RankedLine): Hit {
   const [first, last] = [lines.startOf(line), lines.endOf(line)];
   const indented = first + Math.max(0, lines.text.slice(first, last).search(/\S/));
   const isFarIn = last - indented > LONGEST_HIT_CHARS && offset - indented > LONGEST_HIT_CHARS / 2;

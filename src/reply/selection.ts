@@ -1,7 +1,7 @@
 /** Fits a selection to the budget: takes each offer that there is room for, and records what became of every span. */
 import type { Gap, Selection } from "../evidence/results.js";
 import { counted } from "../text/display.js";
-import type { Context } from "../where/context.js";
+import type { FoundContext } from "../where/context.js";
 import { sizeOf } from "../where/files/pieces.js";
 import type { Offer } from "../where/plan.js";
 import type { RankedSpan } from "../where/search.js";
@@ -27,13 +27,13 @@ const LONGEST_COUNTED_CHARS = 20_000;
 /** Each must be counted, which is a good part of a short reply's time. */
 const LISTED_DROPPED = 12;
 
-export function draftSelection(page: Page, context: Context, reasons: SpanReasons = new Map()): Draft<Fields> {
+export function draftSelection(page: Page, context: FoundContext, reasons: SpanReasons = new Map()): Draft<Fields> {
   return wholeScope(page, context, reasons) ?? bestSpans(page, context, reasons);
 }
 
 function wholeScope(
   page: Page,
-  { wholeScope: files = [], spans: ranked, query, notes }: Context,
+  { wholeScope: files = [], spans: ranked, query, notes }: FoundContext,
   reasons: SpanReasons,
 ): Draft<Fields> | undefined {
   const ranges = files.map(({ path, lines }) => ({ path, lines, startLine: 1, endLine: lines.count }));
@@ -51,7 +51,7 @@ function wholeScope(
   return { ...sketch, fields: { spans }, kept: [...kept, ...noted.kept], heuristics: heuristicsOf(query, sketch.body) };
 }
 
-function bestSpans(page: Page, context: Context, reasons: SpanReasons): Draft<Fields> {
+function bestSpans(page: Page, context: FoundContext, reasons: SpanReasons): Draft<Fields> {
   const { spans: ranked, leastScore, query, notes } = context;
   const room = page.budgetTokens - page.tokensNeeded({ body: "", summary: notes.join("; ") });
   const { accepted, misfits, isFull } = choose(page, context.offers, room);
@@ -167,7 +167,7 @@ function takesIn(outer: Offer, inner: Offer): boolean {
 }
 
 /** The hops of a flow in their order; then text, and then pointers, each in the order of the offers. */
-function blocksOf(page: Page, { chain }: Context, accepted: Offer[]): Block[] {
+function blocksOf(page: Page, { chain }: FoundContext, accepted: Offer[]): Block[] {
   const latest = accepted.filter((offer, i) => !accepted.slice(i + 1).some((later) => takesIn(later, offer)));
   const hopAt = (run: Offer[]) => chain.findIndex((hop) => run.some(({ span }) => span === hop.span));
   const orderOf = (run: Offer[]) => (hopAt(run) >= 0 ? hopAt(run) : chain.length + Number(!run[0]!.asText));

@@ -10,7 +10,7 @@ import { readDiskText, whyUnread } from "../workspace/disk.js";
 import { readExcerpt } from "../workspace/excerpt.js";
 import { normalisePath, resolveFile } from "../workspace/paths.js";
 import { formatPlace } from "../workspace/place.js";
-import { scanFiles } from "../workspace/scan.js";
+import { scanFiles } from "../workspace/scan/scan.js";
 import { repositoriesFrom } from "../workspace/repositories.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { placeOf } from "./explain.js";

@@ -5,7 +5,7 @@ import { commentRuns, scanComments, standsAlone } from "./comments.js";
 import type { Language } from "./languages.js";
 import { Margins } from "./margins.js";
 import type { Definition, LineRange, Outline } from "./types.js";
-import type { Found, FoundDefinition } from "./walk.js";
+import type { WalkResult, FoundDefinition } from "./walk.js";
 
 const TYPES = new Set(
   "class struct interface trait impl enum object extension protocol actor record mixin union".split(" "),
@@ -17,7 +17,7 @@ const MEMBER_KINDS = new Map([
 /** A line that goes on with the statement above it. */
 const CONTINUATION = /^(?:\{$|[.?:|&=]|(?:else|elif|elsif|elseif|catch|except|finally|rescue|ensure|where)\b)/;
 
-export function codeOutline(found: Found, lines: Lines, language: Language, hasClauses = false): Outline {
+export function codeOutline(found: WalkResult, lines: Lines, language: Language, hasClauses = false): Outline {
   const comments = commentRuns(allComments(found, lines.text, language), lines, language);
   const margins = new Margins(lines, comments, found.attached);
   const placed = found.definitions.map((each) => place(each, found.definitions[each.parent ?? -1], lines, margins));
@@ -53,7 +53,7 @@ export function codeOutline(found: Found, lines: Lines, language: Language, hasC
 }
 
 /** The walk skips one-line nodes and the insides of macros, so the lexer adds the comments that the tree does not deny. */
-function allComments({ comments, literals }: Found, text: string, language: Language): Extent[] {
+function allComments({ comments, literals }: WalkResult, text: string, language: Language): Extent[] {
   const byStart = (a: Extent, b: Extent) => a.start - b.start;
   const known = [...comments, ...literals].sort(byStart);
   let next = 0;

@@ -4,7 +4,7 @@
  */
 import type { Language } from "./languages.js";
 
-export type CommentSyntax = {
+type CommentSyntax = {
   /** Matches each comment, in the first group, and each literal. */
   scanner: RegExp;
   /** How a documentation comment starts. */

@@ -1,6 +1,6 @@
 /** Applies one rule to one node of a syntax tree. */
 import type { Node } from "web-tree-sitter";
-import type { Route, Rule } from "./rules/rule.js";
+import type { NodeRoute, Rule } from "./rules/rule.js";
 
 export type Naming = { name: string; owner?: string; nameAt: number };
 
@@ -30,10 +30,10 @@ export function namingOf(
   return name ? { name: name.slice(0, NAME_LENGTH), owner: groups.owner ?? owner, nameAt: startIndex } : undefined;
 }
 
-type Step = { field?: string; types?: string[] };
-const parsedRoutes = new Map<Route, Step[]>();
+type RouteStep = { field?: string; types?: string[] };
+const parsedRoutes = new Map<NodeRoute, RouteStep[]>();
 
-export function follow(from: Node, route: Route): Node | undefined {
+export function follow(from: Node, route: NodeRoute): Node | undefined {
   const steps = parsedRoutes.get(route) ?? route.split(" ").map(parseStep);
   parsedRoutes.set(route, steps);
   let node: Node | null | undefined = from;
@@ -44,7 +44,7 @@ export function follow(from: Node, route: Route): Node | undefined {
   return node;
 }
 
-function parseStep(step: string): Step {
+function parseStep(step: string): RouteStep {
   const [first = "", second] = step.split(":");
   return second === undefined
     ? { types: first.split("|") }

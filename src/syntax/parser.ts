@@ -23,10 +23,10 @@ const MEMORY = { initial: 512, maximum: 8192 };
 /** The last resort, for a grammar's scanner that loops without reading or stepping. No real file comes near it. */
 const STUCK_AFTER_MS = 20_000;
 
-type Runtime = { module: typeof TreeSitter; parsers: Map<string, TreeSitter.Parser> };
+type ParserRuntime = { module: typeof TreeSitter; parsers: Map<string, TreeSitter.Parser> };
 
 const load = createRequire(import.meta.url);
-let current: Promise<Runtime> | undefined;
+let current: Promise<ParserRuntime> | undefined;
 
 /** Gives what `read` makes of the text's tree, or undefined if parsing takes far more work than real code does. */
 export async function withTree<T>(
@@ -89,7 +89,7 @@ function isTimeout(error: unknown): boolean {
   return (error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
 }
 
-async function startRuntime(): Promise<Runtime> {
+async function startRuntime(): Promise<ParserRuntime> {
   // The package keeps one instance for each time that it is loaded.
   const file = load.resolve("web-tree-sitter");
   const module = createRequire(file)(file) as typeof TreeSitter;
@@ -98,7 +98,7 @@ async function startRuntime(): Promise<Runtime> {
   return { module, parsers: new Map() };
 }
 
-function parserFor(grammar: string, { module, parsers }: Runtime): TreeSitter.Parser {
+function parserFor(grammar: string, { module, parsers }: ParserRuntime): TreeSitter.Parser {
   let parser = parsers.get(grammar);
   if (!parser) {
     const bytes = readFileSync(load.resolve(`@cursorless/tree-sitter-wasms/out/tree-sitter-${grammar}.wasm`));

@@ -6,7 +6,7 @@ import type { Break, Comment, Definition, Outline } from "./types.js";
 
 /** Headings with the same `rank` are on one level; a lower rank encloses a higher one. */
 type Heading = { name: string; rank: number; startLine: number; nameLine: number; endLine: number };
-type Format = {
+type ProseFormat = {
   /** Opens a block that ends at a line which starts with the first group. */
   fence?: RegExp;
   headingAt: (at: (offset: number) => string, line: number, styles: string[]) => Heading | undefined;
@@ -15,12 +15,12 @@ type Format = {
 const LONGEST_HEADING = 300;
 const LIST_ITEM = /^\s*(?:[-*+]|\d+[.)]) /;
 
-export const MARKDOWN: Format = {
+export const MARKDOWN: ProseFormat = {
   fence: /^\s*(?:[-*] +)?(`{3,}(?=[^`]*$)|~{3,})/,
   headingAt: (at, line) => markedHeading(/^ {0,3}(#{1,6})[ \t]+(\S.*)/, at(0), line) ?? setextHeading(at, line),
 };
 
-export const PROSE_FORMATS: Partial<Record<Language, Format>> = {
+export const PROSE_FORMATS: Partial<Record<Language, ProseFormat>> = {
   markdown: MARKDOWN,
   asciidoc: {
     fence: /^(-{4,}$|\.{4,}$|\+{4,}$|`{3})/,
@@ -29,7 +29,7 @@ export const PROSE_FORMATS: Partial<Record<Language, Format>> = {
   rst: { headingAt: adornedHeading },
 };
 
-export function proseOutline(lines: Lines, format: Format, comments: Comment[]): Outline {
+export function proseOutline(lines: Lines, format: ProseFormat, comments: Comment[]): Outline {
   const definitions: Definition[] = [];
   const breaks: Break[] = [];
   const open: { index: number; rank: number; section: Definition }[] = [];
@@ -65,10 +65,14 @@ export function proseOutline(lines: Lines, format: Format, comments: Comment[]):
 }
 
 /** A line that is not blank. A heading, and a comment at the margin, may run on to `endLine`. */
-export type ProseLine = { line: number; endLine: number; heading?: Heading; fence?: "opens" | "inside" };
+type ProseLine = { line: number; endLine: number; heading?: Heading; fence?: "opens" | "inside" };
 
 /** The one reader of headings and fenced code, for outlines and for passages. It starts below any front matter. */
-export function* proseLines(lines: Lines, format: Format, comments: readonly Comment[] = []): Generator<ProseLine> {
+export function* proseLines(
+  lines: Lines,
+  format: ProseFormat,
+  comments: readonly Comment[] = [],
+): Generator<ProseLine> {
   const textOf = (line: number) => (line < 1 ? "" : lines.slice(line).slice(0, LONGEST_HEADING).trimEnd());
   const commentEnds = new Map(
     comments

@@ -10,7 +10,7 @@ import type { LanguageRules, Rule } from "./rules/rule.js";
 export type FoundDefinition = Extent & Naming & { kind: string; bodyAt?: number; parent?: number };
 
 /** Everything is in offsets, in the order of the text. */
-export type Found = {
+export type WalkResult = {
   definitions: FoundDefinition[];
   comments: Extent[];
   imports: Extent[];
@@ -22,16 +22,16 @@ export type Found = {
 };
 
 /** What the walk needs to know about a node type. */
-type Treatment = {
+type NodeType = {
   rules: Rule[];
   isComment: boolean;
   isLiteral: boolean;
   isWrapper: boolean;
   isClosure: boolean;
-  isPiece: boolean;
-  holdsPieces: boolean;
+  isNamed: boolean;
+  holdsStatements: boolean;
 };
-type Scope = { parent?: number; isLocal: boolean; depth: number };
+type Nesting = { parent?: number; isLocal: boolean; depth: number };
 
 const DEEPEST = 120;
 const LONGEST_ENTERED_LINE = 300;
@@ -42,32 +42,32 @@ const LITERAL = /^(?!concatenated).*(?:string|heredoc)|^(?:sigil|quasiquote|jsx_
 const EXPRESSION_PARTS =
   /parameter|binary|boolean_operator|ternary|conditional_expression|member_expression|selector|concatenated|parenthesized_expression/;
 
-export function walk(tree: Tree, lines: Lines, language: LanguageRules): Found {
+export function walk(tree: Tree, lines: Lines, language: LanguageRules): WalkResult {
   const { text } = lines;
-  const found: Found = { definitions: [], comments: [], imports: [], attached: [], literals: [], starts: [] };
-  const treatmentAt = treatmentsFor(tree, language);
+  const found: WalkResult = { definitions: [], comments: [], imports: [], attached: [], literals: [], starts: [] };
+  const nodeTypeAt = nodeTypesOf(tree, language);
   const cursor = tree.walk();
   let lineEnd = -1;
 
-  function visitChildren(scope: Scope, holdsPieces: boolean): void {
+  function visitChildren(scope: Nesting, holdsStatements: boolean): void {
     if (scope.depth > DEEPEST || !cursor.gotoFirstChild()) return;
-    do visit(scope, holdsPieces);
+    do visit(scope, holdsStatements);
     while (cursor.gotoNextSibling());
     cursor.gotoParent();
   }
 
-  function visit(scope: Scope, mayCut: boolean): void {
-    const treatment = treatmentAt(cursor);
-    if (!treatment.isPiece) return;
+  function visit(scope: Nesting, mayCut: boolean): void {
+    const nodeType = nodeTypeAt(cursor);
+    if (!nodeType.isNamed) return;
     const start = cursor.startIndex;
     const end = cursor.endIndex;
-    if (treatment.isComment) return void found.comments.push(trimmed(start, end));
+    if (nodeType.isComment) return void found.comments.push(trimmed(start, end));
     if (start > lineEnd) lineEnd = lines.endOf(lines.lineAt(start));
     const spansLines = end > lineEnd + 1;
-    if (spansLines && treatment.isLiteral) found.literals.push({ start, end });
+    if (spansLines && nodeType.isLiteral) found.literals.push({ start, end });
     if (mayCut) found.starts.push(start);
-    const inner = { ...scope, isLocal: scope.isLocal || treatment.isClosure, depth: scope.depth + 1 };
-    const rules = scope.isLocal ? treatment.rules.filter((rule) => !rule.topLevel) : treatment.rules;
+    const inner = { ...scope, isLocal: scope.isLocal || nodeType.isClosure, depth: scope.depth + 1 };
+    const rules = scope.isLocal ? nodeType.rules.filter((rule) => !rule.topLevel) : nodeType.rules;
     const kind = rules.length > 0 ? apply(rules, cursor.currentNode, scope) : undefined;
     if (kind === "docstring" || kind === "attached" || (kind && !spansLines)) return;
     if (kind && kind !== "import") {
@@ -75,17 +75,17 @@ export function walk(tree: Tree, lines: Lines, language: LanguageRules): Found {
       inner.isLocal = scope.isLocal || CALLABLE.has(kind);
     }
     const isEntered = spansLines
-      ? !treatment.isLiteral
-      : (treatment.isWrapper && !scope.isLocal) ||
+      ? !nodeType.isLiteral
+      : (nodeType.isWrapper && !scope.isLocal) ||
         (end - start < LONGEST_ENTERED_LINE && language.holdsFunction?.test(text.slice(start, end)));
     // A docstring that is a function's whole body is wrapped in a one-line block.
-    if (isEntered || (treatment.isWrapper && /["']/.test(text.charAt(start)))) {
-      visitChildren(inner, treatment.holdsPieces && kind !== "import");
+    if (isEntered || (nodeType.isWrapper && /["']/.test(text.charAt(start)))) {
+      visitChildren(inner, nodeType.holdsStatements && kind !== "import");
     }
   }
 
   /** Records the node under the first rule that holds, and gives that rule's kind. */
-  function apply(rules: Rule[], node: Node, { parent }: Scope): string | undefined {
+  function apply(rules: Rule[], node: Node, { parent }: Nesting): string | undefined {
     for (const rule of rules) {
       const groups = holds(rule, node, text);
       if (!groups) continue;
@@ -121,28 +121,28 @@ export function walk(tree: Tree, lines: Lines, language: LanguageRules): Found {
   return found;
 }
 
-const treatmentsByGrammar = new WeakMap<object, Map<number, Treatment>>();
+const nodeTypesByGrammar = new WeakMap<object, Map<number, NodeType>>();
 
-function treatmentsFor(tree: Tree, { rules, wrappers, closures }: LanguageRules): (cursor: TreeCursor) => Treatment {
-  const known = treatmentsByGrammar.get(tree.language) ?? new Map<number, Treatment>();
-  treatmentsByGrammar.set(tree.language, known);
+function nodeTypesOf(tree: Tree, { rules, wrappers, closures }: LanguageRules): (cursor: TreeCursor) => NodeType {
+  const known = nodeTypesByGrammar.get(tree.language) ?? new Map<number, NodeType>();
+  nodeTypesByGrammar.set(tree.language, known);
   return (cursor) => {
     const id = cursor.nodeTypeId;
-    let treatment = known.get(id);
-    if (!treatment) {
+    let nodeType = known.get(id);
+    if (!nodeType) {
       const type = cursor.nodeType;
       const isAmong = (types = "") => types.split("|").includes(type);
-      treatment = {
+      nodeType = {
         rules: rules.filter((rule) => isAmong(rule.node)),
-        isPiece: cursor.nodeIsNamed,
+        isNamed: cursor.nodeIsNamed,
         isComment: COMMENT.test(type),
         isLiteral: LITERAL.test(type),
         isWrapper: isAmong(wrappers),
         isClosure: isAmong(closures),
-        holdsPieces: !EXPRESSION_PARTS.test(type),
+        holdsStatements: !EXPRESSION_PARTS.test(type),
       };
-      known.set(id, treatment);
+      known.set(id, nodeType);
     }
-    return treatment;
+    return nodeType;
   };
 }

@@ -3,10 +3,10 @@ import { LONGEST_WORD, partsOf, termsOfWord } from "./terms.js";
 
 /** `seenIn` is the last call of `distinctTerms` that met the term: comparing it is much cheaper than asking a set. */
 type Mark = { term: string; seenIn: number };
-type Entry = { word: string; terms: string[]; marks?: Mark[]; parts?: string[] };
+type CachedWord = { word: string; terms: string[]; marks?: Mark[]; parts?: string[] };
 
 const MOST_CACHED_WORDS = 150_000;
-const entries = new Map<string, Entry>();
+const entries = new Map<string, CachedWord>();
 const marks = new Map<string, Mark>();
 let calls = 0;
 
@@ -38,7 +38,7 @@ export function distinctTerms(words: readonly string[]): string[] {
   return found;
 }
 
-function entryOf(word: string): Entry {
+function entryOf(word: string): CachedWord {
   if (word.length > LONGEST_WORD) return { word, terms: termsOfWord(word) };
   let entry = entries.get(word);
   if (!entry) {

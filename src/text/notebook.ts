@@ -6,8 +6,8 @@ export function notebookSource(json: string): string {
   const cells = cellSources(json);
   if (!cells) return json;
   const aligned = sourceLiterals(json).map(lineOf);
-  const ink = (lines: string[]) => lines.join("").replaceAll("\n", "");
-  const isAligned = ink(aligned) === ink(cells) && !aligned.some((line) => line.includes("\n"));
+  const joined = (lines: string[]) => lines.join("").replaceAll("\n", "");
+  const isAligned = joined(aligned) === joined(cells) && !aligned.some((line) => line.includes("\n"));
   // A notebook saved in another layout has no such lines: its cells are numbered one after another.
   return `${(isAligned ? aligned.join("\n") : cells.join("\n\n")).trimEnd()}\n`;
 }

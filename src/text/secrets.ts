@@ -3,7 +3,7 @@
  * Every repeat that can fail after it has started is bounded, so that a hostile line costs linear time.
  * Secret scanners are asynchronous and take longer on one file than a whole warm answer, hence this table.
  */
-export type SecretRule = { name: string; pattern: RegExp; accepts?: (secret: string) => boolean };
+type SecretRule = { name: string; pattern: RegExp; accepts?: (secret: string) => boolean };
 
 /** Offsets in the text that was searched. */
 export type Secret = { rule: string; start: number; end: number };

@@ -7,7 +7,7 @@ import { createRequire } from "node:module";
 import { packRanks, Ranks } from "./ranks.js";
 
 export const TOKENIZERS = ["o200k_base", "cl100k_base"] as const;
-export type TokenizerName = (typeof TOKENIZERS)[number];
+type TokenizerName = (typeof TOKENIZERS)[number];
 export type TokenCounter = (text: string) => number;
 
 const counters = new Map<TokenizerName, TokenCounter>();

@@ -8,11 +8,11 @@ import { webLinksOf } from "../forge/links.js";
 import type { Commit } from "../git/commit.js";
 import { listCommittedFiles } from "../git/tree.js";
 import { whyUnread } from "../workspace/disk.js";
-import { type Excerpt, readExcerpt } from "../workspace/excerpt.js";
+import { type FileExcerpt, readExcerpt } from "../workspace/excerpt.js";
 import { locate } from "../workspace/locate.js";
 import { closestPaths, normalisePath, resolveFile, resolvePath } from "../workspace/paths.js";
 import { resolveRef } from "../workspace/ref.js";
-import { scanFiles } from "../workspace/scan.js";
+import { scanFiles } from "../workspace/scan/scan.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Api, FileAddress, FileEntry, FileView, FolderView, ShownFile } from "./protocol.js";
 
@@ -22,7 +22,7 @@ const LISTED_MATCHES = 60;
 const SHOWN_LINES = 30_000;
 
 /** `commit` is the one asked for, or else HEAD. */
-export type VersionedFile = Excerpt & { path: string; commit?: string; version: string };
+export type VersionedFile = FileExcerpt & { path: string; commit?: string; version: string };
 
 /** What the page shows is no longer what is there, so its line numbers mean other lines. */
 export class Outdated extends WhereforeError {

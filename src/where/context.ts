@@ -4,16 +4,16 @@ import type { Lines } from "../text/lines.js";
 import { openFile } from "./files/open-file.js";
 import { findChain } from "./flow/chain.js";
 import { nothingFound, notFound } from "./names/near.js";
-import { type Budget, type Plan, planOf } from "./plan.js";
+import { type Budget, type OfferPlan, planOf } from "./plan.js";
 import type { Query } from "./query/query.js";
-import type { Search } from "./query/request.js";
+import type { CodeSearch } from "./query/request.js";
 import { rankFiles } from "./rank/file-ranking.js";
 import type { RankedSpan } from "./rank/ranked-span.js";
 import { rankSpans } from "./rank/span-ranking.js";
 import { strongest } from "./search.js";
 import { CUTOFFS } from "./weights.js";
 
-export type Context = Plan & {
+export type FoundContext = OfferPlan & {
   query: Query;
   /** Best first. None overlaps another. */
   spans: RankedSpan[];
@@ -29,13 +29,13 @@ const SHORT_SCOPE_CHARS = 1200;
 const TOKENS_A_FILE = 1000;
 const FEWEST_FILES = 4;
 
-export async function findContext(search: Search, budget: Budget, call: Call): Promise<Context> {
+export async function findContext(search: CodeSearch, budget: Budget, call: Call): Promise<FoundContext> {
   const fileCount = FEWEST_FILES + (budget.isGiven ? Math.floor(budget.tokens / TOKENS_A_FILE) : 0);
   const { files } = await rankFiles(search, fileCount, call);
   const share = search.matcher.hasGuesses && !budget.isGiven ? CUTOFFS.guessedFile : CUTOFFS.file;
   const framed = files.filter(({ mentions }) => mentions.some(({ line }) => line));
   const parsed = [...new Set([...strongest(files, fileCount, share), ...framed])];
-  const { spans, chain } = search.query.isJourney
+  const { spans, chain } = search.query.asksForChain
     ? await findChain(search, files, call)
     : { spans: await rankSpans(search, parsed, call), chain: [] };
   const scopeChars = budget.isGiven ? budget.tokens * MOST_CHARS_A_TOKEN : SHORT_SCOPE_CHARS;
@@ -48,7 +48,7 @@ export async function findContext(search: Search, budget: Budget, call: Call): P
   };
 }
 
-function smallScope({ index, isInScope, workspace }: Search, spans: RankedSpan[], mostChars: number, call: Call) {
+function smallScope({ index, isInScope, workspace }: CodeSearch, spans: RankedSpan[], mostChars: number, call: Call) {
   const files = [];
   let room = mostChars;
   for (const file of index.files) {

@@ -7,21 +7,21 @@ import { closestPaths } from "../workspace/paths.js";
 import { bestPlaceIn, firstPlaceIn } from "./rank/best-line.js";
 import { definitionsOf } from "./names/definitions.js";
 import { rankFiles } from "./rank/file-ranking.js";
-import type { Name, Place } from "./names/name-search.js";
+import type { Name, RankedLine } from "./names/name-search.js";
 import { nothingFound, notFound } from "./names/near.js";
 import { openFile } from "./files/open-file.js";
-import type { Search } from "./query/request.js";
+import type { CodeSearch } from "./query/request.js";
 import { roleOf } from "./files/roles.js";
 import { spansOf } from "./search.js";
 import { isNamed } from "./files/symbols.js";
 import { usagesOf } from "./names/usages.js";
 import { PATH_WEIGHTS, ROLE_DISCOUNTS, signalsOf } from "./weights.js";
 
-export type Kind = "any" | "definition" | "usage" | "file";
+type HitKind = "any" | "definition" | "usage" | "file";
 
 export type FoundHits = {
   /** Best first, and possibly more than were asked for. */
-  places: Place[];
+  places: RankedLine[];
   /** What there is in all: "57 matching files". */
   total: number;
   noun: string;
@@ -29,11 +29,11 @@ export type FoundHits = {
   notes: string[];
 };
 
-export function findHits(search: Search, kind: Kind, count: number, call: Call): Promise<FoundHits> {
+export function findHits(search: CodeSearch, kind: HitKind, count: number, call: Call): Promise<FoundHits> {
   return { any: bestPlaces, definition: definitions, usage: usages, file: filesByPath }[kind](search, count, call);
 }
 
-async function bestPlaces(search: Search, count: number, call: Call): Promise<FoundHits> {
+async function bestPlaces(search: CodeSearch, count: number, call: Call): Promise<FoundHits> {
   const { files, matching } = await rankFiles(search, count, call);
   const places = files.map((file) => bestPlaceIn(search, file));
   const notes = places.length > 0 ? notFound(search, files, call) : nothingFound(search, "match", call);
@@ -41,13 +41,13 @@ async function bestPlaces(search: Search, count: number, call: Call): Promise<Fo
 }
 
 /** What a `definition` or `usage` query is about: the query itself, or the one thing in it that looks like code. */
-function nameIn({ query }: Search): Name | undefined {
+function nameIn({ query }: CodeSearch): Name | undefined {
   const names = query.names.filter(({ weight }) => weight === 1);
   if (query.class === "name" && /[-!?@]/.test(query.text.replaceAll("->", "."))) return { name: query.text };
   return names.length === 1 ? names[0] : undefined;
 }
 
-async function definitions(search: Search, count: number, call: Call): Promise<FoundHits> {
+async function definitions(search: CodeSearch, count: number, call: Call): Promise<FoundHits> {
   const name = nameIn(search);
   const { places, unreadFiles } = name
     ? await definitionsOf(search, name, count, call)
@@ -58,8 +58,8 @@ async function definitions(search: Search, count: number, call: Call): Promise<F
   return { places, total: places.length, noun: "definition", notes };
 }
 
-async function describedDefinitions(search: Search, count: number, call: Call): Promise<Place[]> {
-  const places = new Map<string, Place>();
+async function describedDefinitions(search: CodeSearch, count: number, call: Call): Promise<RankedLine[]> {
+  const places = new Map<string, RankedLine>();
   for (const { path, lines, outline, owner, symbol, signals } of await spansOf(search, count, call)) {
     const definition = outline.definitions[owner ?? -1];
     if (!definition || !isNamed(definition)) continue;
@@ -70,7 +70,7 @@ async function describedDefinitions(search: Search, count: number, call: Call): 
   return [...places.values()];
 }
 
-async function usages(search: Search, count: number, call: Call): Promise<FoundHits> {
+async function usages(search: CodeSearch, count: number, call: Call): Promise<FoundHits> {
   const { places, unreadFiles } = await usagesOf(search, nameIn(search) ?? { name: search.query.title }, count, call);
   // Among equals, each file gives one line before any gives a second.
   const seen = new Map<string, number>();
@@ -96,7 +96,7 @@ function unreadNote(files: number): string[] {
 }
 
 /** Files whose path has every word of the query. A description that no path has is answered by content. */
-async function filesByPath(search: Search, count: number, call: Call): Promise<FoundHits> {
+async function filesByPath(search: CodeSearch, count: number, call: Call): Promise<FoundHits> {
   const { index, query, workspace, isInScope } = search;
   const plain = (text: string) =>
     text

@@ -9,7 +9,7 @@ import { rankFiles } from "./rank/file-ranking.js";
 import { nothingFound, notFound } from "./names/near.js";
 import { openFile } from "./files/open-file.js";
 import type { Query } from "./query/query.js";
-import type { Search } from "./query/request.js";
+import type { CodeSearch } from "./query/request.js";
 import { strongest } from "./search.js";
 import { rankSpans } from "./rank/span-ranking.js";
 import { isMinor, symbolOf, WHY_UNREAD } from "./files/symbols.js";
@@ -28,14 +28,14 @@ export type CodeMap = { query: Query; signatures: Signature[]; notes: string[] }
 const LONGEST_SIGNATURE_CHARS = 400;
 const TOKENS_A_FILE = 250;
 
-export async function findMap(search: Search, budgetTokens: number, call: Call): Promise<CodeMap> {
+export async function findMap(search: CodeSearch, budgetTokens: number, call: Call): Promise<CodeMap> {
   const signatures = await findSignatures(search, budgetTokens, call);
   const notes = signatures.length > 0 ? notFound(search, [], call) : nothingFound(search, "definition", call);
   return { query: search.shownQuery, signatures, notes };
 }
 
 /** Best first. A definition that has nothing of the query ranks by its file alone. */
-async function findSignatures(search: Search, budgetTokens: number, call: Call): Promise<Signature[]> {
+async function findSignatures(search: CodeSearch, budgetTokens: number, call: Call): Promise<Signature[]> {
   const fileCount = Math.ceil(budgetTokens / TOKENS_A_FILE);
   const strong = strongest((await rankFiles(search, fileCount, call)).files, fileCount);
   const best = strong[0]?.score ?? 1;

@@ -5,7 +5,7 @@
 import type { LineRange } from "../syntax/types.js";
 import { unitOf } from "./files/symbols.js";
 import type { Hop } from "./flow/order.js";
-import type { Search } from "./query/request.js";
+import type { CodeSearch } from "./query/request.js";
 import type { RankedFile } from "./rank/file-ranking.js";
 import { keyLineOf, keyLinesOf } from "./rank/key-lines.js";
 import type { RankedSpan } from "./rank/ranked-span.js";
@@ -14,7 +14,7 @@ import { CUTOFFS, SIZES } from "./weights.js";
 /** Some lines of a span. `asText` is false for a one-line pointer. Later text of a span takes in its earlier text. */
 export type Offer = LineRange & { span: RankedSpan; asText: boolean; reason?: string };
 
-export type Plan = {
+export type OfferPlan = {
   /** Made on demand, since a large budget is seldom filled. */
   offers: Iterable<Offer>;
   /** The hops of a flow, in the order in which they happen. */
@@ -26,10 +26,10 @@ export type Plan = {
 /** `isGiven` is false for the default, which is only a ceiling: the reply is then short. */
 export type Budget = { tokens: number; isGiven: boolean };
 
-type Found = { spans: RankedSpan[]; chain: Hop[]; framed: RankedFile[] };
+type Ranking = { spans: RankedSpan[]; chain: Hop[]; framed: RankedFile[] };
 type Frame = { span: RankedSpan; line: number };
 
-export function planOf(search: Search, found: Found, budget: Budget): Plan {
+export function planOf(search: CodeSearch, found: Ranking, budget: Budget): OfferPlan {
   const { spans, chain } = found;
   const best = spans[0]?.score ?? 0;
   const shareOfBest = (share: number) => Math.min(best, share * best);
@@ -69,14 +69,14 @@ export function planOf(search: Search, found: Found, budget: Budget): Plan {
 }
 
 /** The less sure the ranking, the more pointers. */
-function shortReplyFor({ query, matcher }: Search): { cutoff: number; pointers: number } {
+function shortReplyFor({ query, matcher }: CodeSearch): { cutoff: number; pointers: number } {
   if (query.isReport || query.class === "sweep") return { cutoff: CUTOFFS.unguessed, pointers: SIZES.broadPointers };
   if (!matcher.hasGuesses) return { cutoff: CUTOFFS.unguessed, pointers: SIZES.unguessedPointers };
   return { cutoff: CUTOFFS.pointer, pointers: SIZES.pointers };
 }
 
 /** `given` are lines that stand for their spans in place of the best match. */
-function cutterFor(search: Search, given: Frame[]) {
+function cutterFor(search: CodeSearch, given: Frame[]) {
   const keyLines = new Map(given.toReversed().map(({ span, line }) => [span, line]));
   const texts = new Map<RankedSpan, LineRange>();
   const lineOf = (span: RankedSpan) => keyLines.get(span) ?? keyLines.set(span, keyLineOf(search, span)).get(span)!;
@@ -108,7 +108,7 @@ function onePerDefinition(spans: RankedSpan[]): RankedSpan[] {
 }
 
 /** The lines that stack frames and `path:line` name, the innermost first. A blank line between pieces is in no span. */
-function framesIn({ spans, framed }: Found): Frame[] {
+function framesIn({ spans, framed }: Ranking): Frame[] {
   return framed
     .flatMap(({ file, mentions }) => mentions.map((mention) => ({ ...mention, path: file.path })))
     .sort((a, b) => b.weight - a.weight)

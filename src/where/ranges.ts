@@ -18,7 +18,7 @@ export type AskedRange = {
   lines: Lines;
   linesBefore: number;
 };
-type Request = { files: string[]; ref?: string; budgetTokens: number };
+type RangesRequest = { files: string[]; ref?: string; budgetTokens: number };
 
 /** Above what code averages, so that a reply is filled; if it is not, the rest is in the continuation. */
 const CHARACTERS_A_TOKEN = 8;
@@ -26,7 +26,7 @@ const LABEL_CHARACTERS = 60;
 
 export async function openRanges(
   workspace: Workspace,
-  { files, ref, budgetTokens }: Request,
+  { files, ref, budgetTokens }: RangesRequest,
   call: Call,
 ): Promise<{ ranges: AskedRange[]; unread: string[] }> {
   const ranges: AskedRange[] = [];

@@ -2,7 +2,7 @@
 import type { Call } from "../evidence/call.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type RankedFile, rankFiles } from "./rank/file-ranking.js";
-import { openSearch, type Search, type SearchRequest } from "./query/request.js";
+import { openSearch, type CodeSearch, type CodeSearchRequest } from "./query/request.js";
 import type { RankedSpan } from "./rank/ranked-span.js";
 import { rankSpans } from "./rank/span-ranking.js";
 import { CUTOFFS } from "./weights.js";
@@ -12,11 +12,11 @@ export type { RankedSpan } from "./rank/ranked-span.js";
 const SEARCHED_FILES = 8;
 
 /** Best first. Each has its file's `lines` and `outline`, and the signals that sum to its `score`. */
-export async function searchSpans(workspace: Workspace, request: SearchRequest, call: Call): Promise<RankedSpan[]> {
+export async function searchSpans(workspace: Workspace, request: CodeSearchRequest, call: Call): Promise<RankedSpan[]> {
   return spansOf(await openSearch(workspace, request, call), SEARCHED_FILES, call);
 }
 
-export async function spansOf(search: Search, fileCount: number, call: Call): Promise<RankedSpan[]> {
+export async function spansOf(search: CodeSearch, fileCount: number, call: Call): Promise<RankedSpan[]> {
   const { files } = await rankFiles(search, fileCount, call);
   return rankSpans(search, strongest(files, fileCount), call);
 }

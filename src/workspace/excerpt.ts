@@ -10,7 +10,7 @@ import { readDiskText, type Unread, withOpenFile } from "./disk.js";
 import type { Workspace } from "./workspace.js";
 
 /** `lines` starts after `linesBefore` lines of the file, and may stop before its end. */
-export type Excerpt = { lines: Lines; linesBefore: number; lineCount: number; guessedEncoding?: string };
+export type FileExcerpt = { lines: Lines; linesBefore: number; lineCount: number; guessedEncoding?: string };
 
 const CHUNK_BYTES = 2 ** 20;
 /** More than any budget can hold. */
@@ -23,7 +23,7 @@ export async function readExcerpt(
   path: string,
   fromLine: number,
   commit?: Commit,
-): Promise<Excerpt | Unread> {
+): Promise<FileExcerpt | Unread> {
   const file = commit ? await readCommitted(workspace, path, commit) : readDiskText(workspace.root, path);
   if (!("unread" in file)) {
     const lines = new Lines(file.text);
@@ -46,7 +46,7 @@ async function readCommitted(workspace: Workspace, path: string, commit: Commit)
   return decodeFile(path, blob.content) ?? { unread: "binary" };
 }
 
-function streamExcerpt(file: number, fromLine: number): Excerpt | Unread {
+function streamExcerpt(file: number, fromLine: number): FileExcerpt | Unread {
   const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
   let size = readSync(file, chunk);
   // Cut at a newline, so that half a character does not make UTF-8 look like something else.

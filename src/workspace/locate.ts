@@ -11,7 +11,7 @@ import { isLink, type Place, parsePlace } from "./place.js";
 import { repositoriesFrom } from "./repositories.js";
 import type { Workspace } from "./workspace.js";
 
-export type Located = Place & { ref?: string };
+type Located = Place & { ref?: string };
 
 /** `/PROJECT/VIEW/REF/PATH`, as GitHub, GitLab, Gitea and Bitbucket write it. */
 const LINK_PATH =

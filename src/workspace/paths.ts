@@ -12,7 +12,7 @@ import { entryAt, listCommittedFiles } from "../git/tree.js";
 import { inline, shown } from "../text/display.js";
 import { hasPrivateName, isInGitFolder } from "./private-folders.js";
 import { realPathSoFar } from "./real-paths.js";
-import { scanFiles } from "./scan.js";
+import { scanFiles } from "./scan/scan.js";
 import { refuseOutsideSparseCheckout } from "./sparse.js";
 import type { Workspace } from "./workspace.js";
 

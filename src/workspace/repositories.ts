@@ -6,14 +6,14 @@ import { join } from "node:path";
 import { type Call, CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { NoRepository, type Repository } from "../git/repository.js";
-import { listFiles } from "./scan.js";
-import { statsOf } from "./scan-stamp.js";
+import { listFiles } from "./scan/scan.js";
+import { statsOf } from "./scan/stamp.js";
 import type { Workspace } from "./workspace.js";
 
 /** Each keeps a git process and an index open. */
 const MOST_REPOSITORIES = 100;
 
-export type RepositoryScope = {
+type RepositoryScope = {
   /** A file or folder. */
   path?: string;
   /** The inner ones are asked only if the outer one gives nothing. That is how a ref is meant: `v2` is not a submodule's. */
@@ -80,7 +80,7 @@ export async function* repositoriesFrom(workspace: Workspace, path: string, call
 }
 
 /** The top folders of the repositories inside a folder, in path order. Those that git ignores are not read. */
-export async function repositoriesBelow(workspace: Workspace, folder: string, call: Call): Promise<string[]> {
+async function repositoriesBelow(workspace: Workspace, folder: string, call: Call): Promise<string[]> {
   if (!statsOf(join(workspace.root, folder))?.isDirectory()) return [];
   const listing = await call.attempt(() =>
     listFiles(workspace, call).catch((error: unknown) => {

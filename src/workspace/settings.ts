@@ -14,14 +14,17 @@ export type Settings = Readonly<
   Omit<WorkspaceOptions, "env"> & Required<Pick<WorkspaceOptions, Defaulted>> & { env: Environment; cacheRoot: string }
 >;
 
-type Rule = { accepts: (value: unknown) => boolean; wants: string };
-const oneOf = (...values: unknown[]): Rule => ({
+type OptionRule = { accepts: (value: unknown) => boolean; wants: string };
+const oneOf = (...values: unknown[]): OptionRule => ({
   accepts: (value) => values.includes(value),
   wants: values.join(" or "),
 });
-const name: Rule = { accepts: (value) => typeof value === "string" && value !== "", wants: "a text that is not empty" };
+const name: OptionRule = {
+  accepts: (value) => typeof value === "string" && value !== "",
+  wants: "a text that is not empty",
+};
 
-const RULES: Record<keyof WorkspaceOptions, Rule> = {
+const RULES: Record<keyof WorkspaceOptions, OptionRule> = {
   budget: {
     accepts: (value) =>
       Number.isInteger(value) && Number(value) >= BUDGET_TOKENS.least && Number(value) <= BUDGET_TOKENS.most,
@@ -59,7 +62,6 @@ export function settingsFrom(options: WorkspaceOptions, processEnv: Environment)
   const env = options.env ?? processEnv;
   return {
     ...options,
-    budget: options.budget,
     offline: options.offline ?? false,
     redact: options.redact ?? "secrets",
     tokenizer: options.tokenizer ?? "o200k_base",

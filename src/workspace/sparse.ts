@@ -2,7 +2,7 @@
 import type { Call } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { counted, shown } from "../text/display.js";
-import { listFiles } from "./scan.js";
+import { listFiles } from "./scan/scan.js";
 import type { Workspace } from "./workspace.js";
 
 const MOST_NAMED = 3;

@@ -9,7 +9,7 @@ import { Repository } from "../git/repository.js";
 import { shown } from "../text/display.js";
 import { createRedactor, maskSecrets, type Redactor } from "../text/redact.js";
 import { markerIn } from "./private-folders.js";
-import { statsOf } from "./scan-stamp.js";
+import { statsOf } from "./scan/stamp.js";
 import type { Settings } from "./settings.js";
 import { sharedNameOf } from "./worktrees.js";
 

@@ -7,7 +7,7 @@ import fc from "fast-check";
 import { describe, expect, onTestFinished, test, vi } from "vitest";
 import { Call } from "../../src/evidence/call.js";
 import { Git } from "../../src/git/run.js";
-import { scanFiles } from "../../src/workspace/scan.js";
+import { scanFiles } from "../../src/workspace/scan/scan.js";
 import { asAnotherUser, expiredCall, workspaceOf } from "../support/internals.js";
 import { makeFolder, makeRepo, tempDir } from "../support/repo.js";
 

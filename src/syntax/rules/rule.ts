@@ -7,7 +7,7 @@
  * A way down from a node, as steps with spaces between them. A step is `field:`, `type` or `field:type`, and takes the
  * first child that fits; `a|b` allows either type.
  */
-export type Route = string;
+export type NodeRoute = string;
 
 export type Rule = {
   /** The node types that it applies to, as `a|b`. Of several rules for a type, the first that holds is used. */
@@ -15,13 +15,13 @@ export type Rule = {
   /** A definition's kind, or `import`, `docstring` or `attached` (a decorator, which belongs to what follows it). */
   kind: string;
   /** Holds only if this route leads somewhere. */
-  has?: Route;
+  has?: NodeRoute;
   /** Holds only if the start of the node's text matches. A group called `name` or `owner` gives that. */
   head?: RegExp;
   /** The route to the name; `name:` unless given. */
-  name?: Route;
+  name?: NodeRoute;
   /** The route to the body, where the signature ends; `body:` unless given. */
-  body?: Route;
+  body?: NodeRoute;
   /** Holds only outside functions: a local variable is not a definition. */
   topLevel?: true;
   /** The type of a following sibling that is the body. */

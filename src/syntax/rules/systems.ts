@@ -33,15 +33,15 @@ const ATTRIBUTE_MACROS = [
 /** A comment inside a macro of several lines ends the macro for the grammar. */
 const LONG_MACRO = /^[ \t]*#[ \t]*define (?:.*\\\n)+.*/gm;
 
-function tameMacros(text: string): string {
+function hideMacros(text: string): string {
   const uncommented = text.replace(LONG_MACRO, (macro) => macro.replace(/\/[*/]|\*\//g, "__"));
   return ATTRIBUTE_MACROS.reduce((rest, macro) => rest.replace(macro, blank), uncommented);
 }
 
-export const c: LanguageRules = { prepare: tameMacros, rules: C_RULES };
+export const c: LanguageRules = { prepare: hideMacros, rules: C_RULES };
 
 export const cpp: LanguageRules = {
-  prepare: tameMacros,
+  prepare: hideMacros,
   wrappers: "template_declaration",
   closures: "lambda_expression",
   rules: [

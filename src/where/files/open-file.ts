@@ -5,7 +5,7 @@ import type { Outline } from "../../syntax/types.js";
 import { Lines } from "../../text/lines.js";
 import { readDiskText, whyUncertain, whyUnread } from "../../workspace/disk.js";
 import { oncePer, type Workspace } from "../../workspace/workspace.js";
-import { cutPieces, LONGEST_PIECE_CHARS, type Piece } from "./pieces.js";
+import { cutPieces, LONGEST_PIECE_CHARS, type FilePiece } from "./pieces.js";
 import type { IndexedFile } from "../index/code-index.js";
 import { type Declaration, declarationsIn } from "../index/declarations.js";
 import { cachedOutline } from "./outlines.js";
@@ -41,7 +41,7 @@ export class OpenFile {
   #lines: Lines | undefined;
   #declarations: Declaration[] | undefined;
   #outline: Outline | undefined;
-  readonly #pieces: Piece[][] = [];
+  readonly #pieces: FilePiece[][] = [];
 
   constructor(path: string, text: string, cacheDir: string) {
     this.#cacheDir = cacheDir;
@@ -62,7 +62,7 @@ export class OpenFile {
     return (this.#outline ??= await cachedOutline(this.#cacheDir, this.path, this.text));
   }
 
-  pieces(outline: Outline, isByFunction: boolean): Piece[] {
+  pieces(outline: Outline, isByFunction: boolean): FilePiece[] {
     return (this.#pieces[Number(isByFunction)] ??= cutPieces(this.lines, outline, LONGEST_PIECE_CHARS, isByFunction));
   }
 }

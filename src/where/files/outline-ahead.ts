@@ -7,7 +7,7 @@ import { constants, setPriority } from "node:os";
 import { fileURLToPath } from "node:url";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { CodeIndex } from "../index/code-index.js";
-import type { OutlineOrder } from "./outlines.worker.js";
+import type { OutlineRequest } from "./outlines.worker.js";
 import { roleOf } from "./roles.js";
 
 /** Less source than this is parsed in no time on demand; more would keep a core busy for over half a minute. */
@@ -33,7 +33,7 @@ function start({ root, cacheDir, closing, settings }: Workspace, paths: string[]
     const child = fork(program, { signal: closing, stdio: "ignore", execArgv: [], env: settings.env });
     child.on("error", () => {});
     if (child.pid === undefined) return;
-    child.send({ root, cacheDir, paths } satisfies OutlineOrder);
+    child.send({ root, cacheDir, paths } satisfies OutlineRequest);
     setPriority(child.pid, constants.priority.PRIORITY_LOW);
   } catch {
     // Files are then parsed when they are needed.

@@ -5,12 +5,12 @@ import { setImmediate } from "node:timers/promises";
 import { readDiskText } from "../../workspace/disk.js";
 import { cachedOutline, OUTLINES_FOLDER } from "./outlines.js";
 
-export type OutlineOrder = { root: string; cacheDir: string; paths: string[] };
+export type OutlineRequest = { root: string; cacheDir: string; paths: string[] };
 
 process.once("disconnect", () => process.exit());
-process.once("message", (order: OutlineOrder) => void outlineAll(order).finally(() => process.exit()));
+process.once("message", (request: OutlineRequest) => void outlineAll(request).finally(() => process.exit()));
 
-async function outlineAll({ root, cacheDir, paths }: OutlineOrder): Promise<void> {
+async function outlineAll({ root, cacheDir, paths }: OutlineRequest): Promise<void> {
   for (const path of paths) {
     const file = readDiskText(root, path);
     if ("unread" in file) continue;

@@ -6,7 +6,7 @@ import type { Definition, LineRange, Outline } from "../../syntax/types.js";
 import type { Lines } from "../../text/lines.js";
 import { isCallable, isMinor, LONGEST_UNIT_LINES } from "./symbols.js";
 
-export type Piece = LineRange & {
+export type FilePiece = LineRange & {
   /** Index in the outline of the innermost definition that holds the whole piece. */
   owner?: number;
   /** `part` is less than the whole of its owner; `preamble` is imports, or the licence above them. */
@@ -18,7 +18,7 @@ export const LONGEST_PIECE_CHARS = 1600;
 const LICENCE = /copyright|licen[sc]e/i;
 
 /** `isByFunction` is for a flow, whose hops are functions: a small class is taken apart, and a long function is not. */
-export function cutPieces(lines: Lines, outline: Outline, longestChars: number, isByFunction = false): Piece[] {
+export function cutPieces(lines: Lines, outline: Outline, longestChars: number, isByFunction = false): FilePiece[] {
   const children = new Map<number | undefined, number[]>();
   outline.definitions.forEach(({ parent }, index) => {
     const siblings = children.get(parent) ?? [];
@@ -27,9 +27,9 @@ export function cutPieces(lines: Lines, outline: Outline, longestChars: number, 
   });
   const preambles = preamblesOf(lines, outline);
   const depths = new Map(outline.breaks.map(({ line, depth }) => [line, depth]));
-  const pieces: Piece[] = [];
+  const pieces: FilePiece[] = [];
 
-  const addText = (startLine: number, endLine: number, shape: Piece["shape"], owner?: number) => {
+  const addText = (startLine: number, endLine: number, shape: FilePiece["shape"], owner?: number) => {
     for (const range of split(lines, { startLine, endLine }, depths, longestChars)) {
       pieces.push({ ...range, owner, shape });
     }

@@ -6,8 +6,8 @@ import type { Call } from "../../evidence/call.js";
 import { compareText } from "../../evidence/signals.js";
 import { roleOf } from "../files/roles.js";
 import type { IndexedFile } from "../index/code-index.js";
-import type { Field } from "../index/fields.js";
-import type { Search } from "../query/request.js";
+import type { IndexField } from "../index/fields.js";
+import type { CodeSearch } from "../query/request.js";
 import { type RankedFile, readFiles } from "../rank/file-ranking.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
 import { measuredSpans, sorted } from "../rank/span-ranking.js";
@@ -21,7 +21,7 @@ const MOST = { rankedFiles: 10, rounds: 2, filesARound: 5, filesAName: 5, spans:
 
 /** `files` and the spans are best first. The chain is empty if no two of the best spans are linked. */
 export async function findChain(
-  search: Search,
+  search: CodeSearch,
   files: readonly RankedFile[],
   call: Call,
 ): Promise<{ spans: RankedSpan[]; chain: Hop[] }> {
@@ -50,9 +50,9 @@ function mayBeHop({ outline, owner, isAside }: RankedSpan): boolean {
 }
 
 /** The likeliest unread files that name a hop, define what it calls, or share a rare name with its matching lines. */
-function filesLedTo({ index, isInScope }: Search, hops: RankedSpan[], read: RankedFile[]): IndexedFile[] {
+function filesLedTo({ index, isInScope }: CodeSearch, hops: RankedSpan[], read: RankedFile[]): IndexedFile[] {
   const votes = new Map<IndexedFile, number>();
-  const vote = (field: Field, key: string, weight: number) => {
+  const vote = (field: IndexField, key: string, weight: number) => {
     const { files } = index.postings(field, key);
     // Tests have most of a name's uses.
     const all = files.length > 10 * MOST.filesAName ? [] : Array.from(files, (number) => index.files[number]!);

@@ -7,43 +7,50 @@ import { languageOf } from "../../syntax/languages.js";
 import { codeAt, decides } from "../files/code-lines.js";
 import { isCallable, isContainer, isNamed } from "../files/symbols.js";
 import type { CodeIndex } from "../index/code-index.js";
-import type { Search } from "../query/request.js";
+import type { CodeSearch } from "../query/request.js";
 import { within } from "../rank/matched-lines.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
 import { CUTOFFS, LINK_WEIGHTS } from "../weights.js";
 import { isNearMatch, keyOf, type Use, usesIn } from "./uses.js";
 
 /** `line` is where `from` leads on, and `toLine` where `to` has the name. `strength`, from 0 to 1, is how sure it is. */
-type Lead = { from: RankedSpan; to: RankedSpan; line: number; toLine?: number; strength: number; isCall: boolean };
+type UnweightedLink = {
+  from: RankedSpan;
+  to: RankedSpan;
+  line: number;
+  toLine?: number;
+  strength: number;
+  isCall: boolean;
+};
 /** `weight`, from 0 to 1, is how likely it is to be part of the flow that was asked about. */
-export type Link = Lead & { weight: number };
+export type FlowLink = UnweightedLink & { weight: number };
 
 /** What more functions than this have in common is no one flow. */
 const MOST_SHARERS = 5;
 
 /** The best link for each pair. */
-export function linksAmong({ index, matcher }: Search, spans: readonly RankedSpan[]): Link[] {
-  const best = new Map<RankedSpan, Map<RankedSpan, Link>>(spans.map((span) => [span, new Map()]));
-  for (const lead of [...calls(spans, index), ...sharedNames(spans, index)]) {
-    const { from, to, line, strength } = lead;
+export function linksAmong({ index, matcher }: CodeSearch, spans: readonly RankedSpan[]): FlowLink[] {
+  const best = new Map<RankedSpan, Map<RankedSpan, FlowLink>>(spans.map((span) => [span, new Map()]));
+  for (const link of [...calls(spans, index), ...sharedNames(spans, index)]) {
+    const { from, to, line, strength } = link;
     if (from.path === to.path && from.owner === to.owner) continue;
     const terms = within(from.matched, { startLine: line, endLine: line })[0]?.terms ?? [];
-    const isAsked = !lead.isCall || terms.some((term) => !matcher.hasGuesses || matcher.terms[term]!.guess);
+    const isAsked = !link.isCall || terms.some((term) => !matcher.hasGuesses || matcher.terms[term]!.guess);
     const weight = (isAsked ? 1 : LINK_WEIGHTS.unasked) * (from.path === to.path ? LINK_WEIGHTS.helper : 1);
     const known = best.get(from)!.get(to);
-    if (!known || strength * weight > known.strength * known.weight) best.get(from)!.set(to, { ...lead, weight });
+    if (!known || strength * weight > known.strength * known.weight) best.get(from)!.set(to, { ...link, weight });
   }
   return [...best.values()].flatMap((links) => [...links.values()]);
 }
 
-export function isSureCall({ isCall, strength }: Link): boolean {
+export function isSureCall({ isCall, strength }: FlowLink): boolean {
   return isCall && strength >= CUTOFFS.sureLink;
 }
 
 /** `holders` is what a caller would write before the name: the class, the file or its folder. */
-type Target = { span: RankedSpan; name: string; isHandler: boolean; holders: string[]; family?: string };
+type Callee = { span: RankedSpan; name: string; isHandler: boolean; holders: string[]; family?: string };
 
-function targetOf(span: RankedSpan): Target | undefined {
+function calleeOf(span: RankedSpan): Callee | undefined {
   const { definitions } = span.outline;
   const definition = definitions[span.owner ?? -1];
   if (!definition || !isCallable(definition)) return undefined;
@@ -61,8 +68,8 @@ function familyOf({ path, outline }: RankedSpan): string | undefined {
   return language && (FAMILIES.find((family) => family.test(language))?.source ?? language);
 }
 
-function* calls(spans: readonly RankedSpan[], index: CodeIndex): Iterable<Lead> {
-  const targets = spans.flatMap((span) => targetOf(span) ?? []);
+function* calls(spans: readonly RankedSpan[], index: CodeIndex): Iterable<UnweightedLink> {
+  const targets = spans.flatMap((span) => calleeOf(span) ?? []);
   const byName = groupBy(targets, ({ name }) => keyOf(name));
   const byHolder = groupBy(targets, ({ holders }) => holders[0]!);
   const definers = new Map([...byName.keys()].map((key) => [key, index.postings("defines", key).files.length || 1]));
@@ -70,7 +77,7 @@ function* calls(spans: readonly RankedSpan[], index: CodeIndex): Iterable<Lead> 
     const family = familyOf(from);
     const byLine = groupBy(usesInBody(from), (use) => use.line);
     for (const [line, here] of byLine) {
-      const strengthOf = ({ span, name, isHandler, holders, family: its }: Target, use: Use) => {
+      const strengthOf = ({ span, name, isHandler, holders, family: its }: Callee, use: Use) => {
         if (use.isString) return isHandler ? 1 : use.isCompound ? LINK_WEIGHTS.inString : 0;
         if (isHandler || use.isAssigned || name.replace(/[?!]$/, "") !== use.text || (family && family !== its))
           return 0;
@@ -121,7 +128,7 @@ const SENDS = /\b(?:emit|publish|dispatch|send|post|fetch|trigger|enqueue)\w*\(/
 const [SETS, PASSES_ON, TESTS] = [0, 1, 2];
 
 /** A value goes from where it is set or sent, through where it is passed on, to where it is tested. */
-function* sharedNames(spans: readonly RankedSpan[], index: CodeIndex): Iterable<Lead> {
+function* sharedNames(spans: readonly RankedSpan[], index: CodeIndex): Iterable<UnweightedLink> {
   const all = spans.flatMap((span) => usesIn(span).flatMap((use) => (use.isCompound ? [{ span, use }] : [])));
   for (const [key, uses] of groupBy(all, ({ use }) => use.key)) {
     if (uses.length < 2) continue;

@@ -1,9 +1,9 @@
 /** Puts the hops of a flow in the order in which they happen, and chooses the line or two that stand for each. */
-import type { Search } from "../query/request.js";
+import type { CodeSearch } from "../query/request.js";
 import { keyLineOf } from "../rank/key-lines.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
 import { CUTOFFS } from "../weights.js";
-import { isSureCall, type Link } from "./links.js";
+import { isSureCall, type FlowLink } from "./links.js";
 
 /** `from` is the hop that leads to it. `lines` are in file order. */
 export type Hop = { span: RankedSpan; lines: number[]; from?: RankedSpan; isLinked: boolean };
@@ -11,7 +11,7 @@ export type Hop = { span: RankedSpan; lines: number[]; from?: RankedSpan; isLink
 const LINES_A_HOP = 2;
 
 /** Callers come before what they call, in the order of their lines. Places that nothing links come last. */
-export function inOrder(search: Search, spans: readonly RankedSpan[], allLinks: readonly Link[]): Hop[] {
+export function inOrder(search: CodeSearch, spans: readonly RankedSpan[], allLinks: readonly FlowLink[]): Hop[] {
   const links = allLinks
     .filter(({ from, to, strength }) => strength >= CUTOFFS.link && spans.includes(from) && spans.includes(to))
     .sort(
@@ -21,7 +21,7 @@ export function inOrder(search: Search, spans: readonly RankedSpan[], allLinks: 
         spans.indexOf(a.from) - spans.indexOf(b.from),
     );
   // Each hop hangs from the best link that reaches it, unless that would close a loop.
-  const arrivals = new Map<RankedSpan, Link>();
+  const arrivals = new Map<RankedSpan, FlowLink>();
   const startOf = (span: RankedSpan): RankedSpan => (arrivals.has(span) ? startOf(arrivals.get(span)!.from) : span);
   for (const link of links) if (!arrivals.has(link.to) && startOf(link.from) !== link.to) arrivals.set(link.to, link);
 
@@ -50,7 +50,7 @@ export function inOrder(search: Search, spans: readonly RankedSpan[], allLinks: 
 }
 
 /** People name the start of a flow before its end, in the question and in their guesses. */
-function placeInQuery({ matcher }: Search, { matched, path }: RankedSpan): number {
+function placeInQuery({ matcher }: CodeSearch, { matched, path }: RankedSpan): number {
   const held = [...matched.flatMap(({ terms }) => terms), ...matcher.matchesIn(path).terms];
   const telling = [...new Set(held)].filter((term) => !matcher.hasGuesses || matcher.terms[term]!.guess);
   const sumOf = (measure: (term: number) => number) =>

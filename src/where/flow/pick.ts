@@ -5,7 +5,7 @@ import type { Matcher } from "../query/matching.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
 import { score } from "../rank/span-ranking.js";
 import { CUTOFFS } from "../weights.js";
-import { isSureCall, type Link } from "./links.js";
+import { isSureCall, type FlowLink } from "./links.js";
 
 const MOST_HOPS = 13;
 const MOST_PATHS = 50;
@@ -14,7 +14,7 @@ const MOST_BETWEEN = 2;
 const MOST_NEW_TERMS = 1.5;
 
 /** In the order of choosing. Each span is left with the signals that it had when it was chosen or passed over. */
-export function pickHops(matcher: Matcher, spans: readonly RankedSpan[], links: readonly Link[]): RankedSpan[] {
+export function pickHops(matcher: Matcher, spans: readonly RankedSpan[], links: readonly FlowLink[]): RankedSpan[] {
   const picked: RankedSpan[] = [];
   const left = new Set(spans);
   const strongest = Math.max(...matcher.terms.map(({ share }) => share));
@@ -61,7 +61,7 @@ export function pickHops(matcher: Matcher, spans: readonly RankedSpan[], links: 
 }
 
 /** The functions, with nothing of the query, through which sure calls lead from one hop to another that no hop calls. */
-function joining(hops: readonly RankedSpan[], links: readonly Link[]): RankedSpan[] {
+function joining(hops: readonly RankedSpan[], links: readonly FlowLink[]): RankedSpan[] {
   const calls = links.filter(isSureCall);
   const all = [...hops];
   for (const hop of hops) {

@@ -2,7 +2,7 @@
 import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import type { Call } from "../../evidence/call.js";
-import type { ScannedFile } from "../../workspace/scan.js";
+import type { ScannedFile } from "../../workspace/scan/scan.js";
 import type { WorkerSetup } from "./build.worker.js";
 import { SegmentBuilder } from "./builder.js";
 import { batchesOf, totalCostOf } from "./plan.js";

@@ -1,6 +1,6 @@
 /** A thread that turns each batch of files it is sent into a segment. */
 import { parentPort, workerData } from "node:worker_threads";
-import type { ScannedFile } from "../../workspace/scan.js";
+import type { ScannedFile } from "../../workspace/scan/scan.js";
 import { SegmentBuilder } from "./builder.js";
 import { totalCostOf } from "./plan.js";
 

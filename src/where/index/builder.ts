@@ -2,8 +2,8 @@
 import { isUtf8 } from "node:buffer";
 import { decodeFile, isNotebook } from "../../text/decode.js";
 import { readDiskBytes, type Unread } from "../../workspace/disk.js";
-import type { ScannedFile } from "../../workspace/scan.js";
-import { type Field, fieldsOf, NAME_FIELDS, TEXT_FIELDS } from "./fields.js";
+import type { ScannedFile } from "../../workspace/scan/scan.js";
+import { type IndexField, fieldsOf, NAME_FIELDS, TEXT_FIELDS } from "./fields.js";
 import { bucketOf, IntList } from "./hashing.js";
 import { digestOf, FIELDS, firstPlaceOf, packSegment, type SegmentFile, type SegmentTables } from "./segment.js";
 import { varintSize, writeVarint } from "./varint.js";
@@ -33,7 +33,7 @@ export class SegmentBuilder {
     const { texts, names, numbers } = fieldsOf(path, read.text);
     // Decoding UTF-8 changes only line ends and the byte-order mark, which are in no term.
     const utf8 = !read.guessedEncoding && !isNotebook(path) && isUtf8(bytes) ? bytes : undefined;
-    const lengths = {} as Record<Field, number>;
+    const lengths = {} as Record<IndexField, number>;
     for (const field of TEXT_FIELDS) {
       this.#vocabulary.countText(texts[field], texts[field] === read.text ? utf8 : undefined);
       lengths[field] = this.#endField();
@@ -62,7 +62,7 @@ export class SegmentBuilder {
 }
 
 /** Two counting sorts: terms by bucket, then postings by term. */
-function invert(vocabulary: Vocabulary, pairs: Int32Array, runs: Run[]): SegmentTables {
+function invert(vocabulary: Vocabulary, pairs: Int32Array, runs: PairRun[]): SegmentTables {
   const { buckets, order } = bucketTerms(vocabulary);
   const cursors = new Int32Array(vocabulary.size * 2);
   for (const run of runs) measureRun(cursors, pairs, run);
@@ -97,12 +97,12 @@ function bucketTerms({ size, hashes: { items: lanes } }: Vocabulary): { buckets:
 }
 
 /** A place, and where its pairs start and end. */
-type Run = { place: number; start: number; end: number };
+type PairRun = { place: number; start: number; end: number };
 
 /** In order of place. */
-function runsOf({ items: ends, length }: IntList): Run[] {
+function runsOf({ items: ends, length }: IntList): PairRun[] {
   const fileCount = length / FIELDS.length;
-  const runs = Array<Run>(length);
+  const runs = Array<PairRun>(length);
   for (let i = 0; i < length; i++) {
     const place = firstPlaceOf(i % FIELDS.length, fileCount) + Math.floor(i / FIELDS.length);
     runs[place] = { place, start: i === 0 ? 0 : ends[i - 1]!, end: ends[i]! };
@@ -111,7 +111,7 @@ function runsOf({ items: ends, length }: IntList): Run[] {
 }
 
 /** `sizes` holds, for each term, the bytes that its postings take, then its last place. */
-function measureRun(sizes: Int32Array, pairs: Int32Array, { place, start, end }: Run): void {
+function measureRun(sizes: Int32Array, pairs: Int32Array, { place, start, end }: PairRun): void {
   for (let at = start; at < end; at += 2) {
     const slot = pairs[at]! * 2;
     const count = pairs[at + 1]!;
@@ -121,7 +121,7 @@ function measureRun(sizes: Int32Array, pairs: Int32Array, { place, start, end }:
 }
 
 /** `cursors` holds, for each term, where its next posting goes, then its last place. */
-function writeRun(postings: Uint8Array, cursors: Int32Array, pairs: Int32Array, { place, start, end }: Run): void {
+function writeRun(postings: Uint8Array, cursors: Int32Array, pairs: Int32Array, { place, start, end }: PairRun): void {
   for (let at = start; at < end; at += 2) {
     const slot = pairs[at]! * 2;
     const count = pairs[at + 1]!;

@@ -4,7 +4,7 @@
  */
 import { Call, CouldNotLook } from "../../evidence/call.js";
 import { readDiskBytes } from "../../workspace/disk.js";
-import { NOTHING_SCANNED, scanFiles } from "../../workspace/scan.js";
+import { NOTHING_SCANNED, scanFiles } from "../../workspace/scan/scan.js";
 import { oncePer, type Workspace } from "../../workspace/workspace.js";
 import { Build, type BuildOptions } from "./build.js";
 import { holdingsOf, segmentsToRetire } from "./plan.js";
@@ -29,22 +29,22 @@ export async function buildCodeIndex(workspace: Workspace, call: Call): Promise<
   return { files: index.files.length, bytes: index.files.reduce((sum, file) => sum + file.size, 0) };
 }
 
-const indexerOf = oncePer((workspace: Workspace) => new Indexer(workspace));
+const indexerOf = oncePer((workspace: Workspace) => new CodeIndexer(workspace));
 
 /** Indexing leaves this share of a call's time, up to `MOST_RESERVE_MS`, for the answer. */
 const RESERVE_SHARE = 0.3;
 const MOST_RESERVE_MS = 4000;
 const PROGRESS_MS = 100;
 
-type Job = { build: Build; finished: Promise<void>; waiting: number };
+type BuildJob = { build: Build; finished: Promise<void>; waiting: number };
 
-class Indexer {
+class CodeIndexer {
   readonly #workspace: Workspace;
   readonly #store: SegmentStore;
   /** Scans are numbered as they end. An index of a later scan serves an earlier call as well. */
   #latest = { scan: NOTHING_SCANNED, number: 0 };
   #complete: { index: CodeIndex; number: number } | undefined;
-  #job: Job | undefined;
+  #job: BuildJob | undefined;
 
   constructor(workspace: Workspace) {
     this.#workspace = workspace;
@@ -79,7 +79,7 @@ class Indexer {
     }
   }
 
-  #start(options?: BuildOptions): Job {
+  #start(options?: BuildOptions): BuildJob {
     const build = new Build(this.#workspace.root, (segment) => this.#store.add(segment));
     const finished = this.#update(build, options).finally(() => (this.#job = undefined));
     return { build, finished, waiting: 0 };
@@ -112,7 +112,7 @@ class Indexer {
   }
 
   /** Returns when the job ends or only the reserve is left. Throws if the call is cancelled. */
-  async #waitFor(job: Job, call: Call, reserveMs: number): Promise<void> {
+  async #waitFor(job: BuildJob, call: Call, reserveMs: number): Promise<void> {
     let leave = () => {};
     const left = new Promise<void>((resolve) => (leave = resolve));
     const ticker = setInterval(

@@ -10,10 +10,10 @@ export const TEXT_FIELDS = ["body", "definition", "path"] as const;
 /** Lists of names, each of which is one term, exactly as given. */
 export const NAME_FIELDS = ["defines"] as const;
 
-export type Field = (typeof TEXT_FIELDS)[number] | (typeof NAME_FIELDS)[number];
+export type IndexField = (typeof TEXT_FIELDS)[number] | (typeof NAME_FIELDS)[number];
 /** Finite numbers, stored with the file. `generated` is 1 for a file that says so, or that is minified. */
 export type FileNumbers = { generated: number };
-export type FileFields = {
+type FileFields = {
   texts: Record<(typeof TEXT_FIELDS)[number], string>;
   names: Record<(typeof NAME_FIELDS)[number], string[]>;
   numbers: FileNumbers;

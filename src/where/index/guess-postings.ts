@@ -4,7 +4,7 @@
  */
 import type { Guess } from "../../text/guess.js";
 import { partsOf, stemOf, termsOfWord, wordsOf } from "../../text/terms.js";
-import type { Field } from "./fields.js";
+import type { IndexField } from "./fields.js";
 import type { IndexedFile } from "./segment.js";
 import type { CodeIndex, Postings } from "./snapshot.js";
 
@@ -21,7 +21,7 @@ export function filesWithGuess(index: CodeIndex, guess: Guess): IndexedFile[] {
 }
 
 /** The same by number, each with the most occurrences that it can have. */
-export function guessPostings(index: CodeIndex, guess: Guess, field: Field): Postings {
+export function guessPostings(index: CodeIndex, guess: Guess, field: IndexField): Postings {
   const { most } = new GuessLookUp(index).countsOf(guess, field);
   const files = most.map((_, number) => number).filter((number) => most[number]! > 0);
   return { files, counts: files.map((number) => most[number]!) };
@@ -41,7 +41,7 @@ export class GuessLookUp {
   }
 
   /** A guess with no word may be in any file. */
-  countsOf(guess: Guess, field: Field): GuessCounts {
+  countsOf(guess: Guess, field: IndexField): GuessCounts {
     const words = wordsOf(guess.text).flatMap((word) => (/^[\w$]+$/.test(word) ? partsOf(word) : word));
     const asOneName = this.#countsOf(words.join(""), field, false);
     const most = new Int32Array(asOneName.length).fill(words.length > 0 ? 2 ** 30 : 1);
@@ -53,7 +53,7 @@ export class GuessLookUp {
     return { most, asOneName };
   }
 
-  #countsOf(word: string, field: Field, maySplit: boolean): Int32Array {
+  #countsOf(word: string, field: IndexField, maySplit: boolean): Int32Array {
     const key = `${field} ${maySplit} ${word}`;
     let counts = this.#counts.get(key);
     if (counts) return counts;

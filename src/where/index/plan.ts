@@ -1,7 +1,7 @@
 /** Decides which segment answers for each file, and what to index next. It reads and writes nothing. */
 import { firstWhere } from "../../text/sorted.js";
 import { LARGEST_SEARCHED_BYTES } from "../../workspace/disk.js";
-import type { ScannedFile } from "../../workspace/scan.js";
+import type { ScannedFile } from "../../workspace/scan/scan.js";
 import type { Segment } from "./segment.js";
 
 /** Where a file of the scan is indexed. */

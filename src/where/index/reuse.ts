@@ -4,7 +4,7 @@
  */
 import type { Call } from "../../evidence/call.js";
 import { readDiskBytes } from "../../workspace/disk.js";
-import type { ScannedFile } from "../../workspace/scan.js";
+import type { ScannedFile } from "../../workspace/scan/scan.js";
 import { isMostlyStale, totalCostOf } from "./plan.js";
 import { digestOf, type SegmentFile } from "./segment.js";
 import type { SegmentStore } from "./segment-store.js";

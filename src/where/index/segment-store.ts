@@ -11,7 +11,7 @@ import type { Call } from "../../evidence/call.js";
 import { sha256 } from "../../evidence/hash.js";
 import { EXTRACTION_VERSION } from "../../evidence/version.js";
 import { withOpenFile } from "../../workspace/disk.js";
-import { statsOf } from "../../workspace/scan-stamp.js";
+import { statsOf } from "../../workspace/scan/stamp.js";
 import { Segment } from "./segment.js";
 
 const VERSION = sha256(EXTRACTION_VERSION + endianness()).slice(0, 8);

@@ -4,17 +4,17 @@
  */
 import { sha256 } from "../../evidence/hash.js";
 import type { Unread } from "../../workspace/disk.js";
-import type { ScannedFile } from "../../workspace/scan.js";
-import { type Field, type FileNumbers, NAME_FIELDS, TEXT_FIELDS } from "./fields.js";
+import type { ScannedFile } from "../../workspace/scan/scan.js";
+import { type IndexField, type FileNumbers, NAME_FIELDS, TEXT_FIELDS } from "./fields.js";
 import { bucketOf, type IntList } from "./hashing.js";
 import { readVarint, varintSize } from "./varint.js";
 
-export const FIELDS: readonly Field[] = [...TEXT_FIELDS, ...NAME_FIELDS];
+export const FIELDS: readonly IndexField[] = [...TEXT_FIELDS, ...NAME_FIELDS];
 
 /** The same object in every `CodeIndex` for as long as the file is unchanged. */
 export type IndexedFile = ScannedFile & {
   /** How many terms each field has, with repeats. */
-  readonly lengths: Readonly<Record<Field, number>>;
+  readonly lengths: Readonly<Record<IndexField, number>>;
   readonly numbers: Readonly<FileNumbers>;
   readonly guessedEncoding?: string;
 };

@@ -6,9 +6,9 @@ import type { Call } from "../../evidence/call.js";
 import { termsOfWord, wordsOf } from "../../text/terms.js";
 import { languageOf } from "../../syntax/languages.js";
 import { whyUncertain, whyUnread } from "../../workspace/disk.js";
-import type { Scan } from "../../workspace/scan.js";
+import type { Scan } from "../../workspace/scan/scan.js";
 import { addSparseGap } from "../../workspace/sparse.js";
-import type { Field } from "./fields.js";
+import type { IndexField } from "./fields.js";
 import { hashOf, IntList } from "./hashing.js";
 import type { Holding } from "./plan.js";
 import { FIELDS, type IndexedFile, type Segment, wasUnreadable } from "./segment.js";
@@ -19,14 +19,14 @@ export type Postings = { readonly files: Int32Array; readonly counts: Int32Array
 export class CodeIndex {
   /** The text files, in path order. A position in this list is a file's number. */
   readonly files: readonly IndexedFile[];
-  readonly averageLengths: Readonly<Record<Field, number>>;
+  readonly averageLengths: Readonly<Record<IndexField, number>>;
   /** The paths that the deadline left unindexed. */
   readonly unindexed: readonly string[];
   /** The paths that could not be opened or read. */
   readonly unreadable: readonly string[];
-  readonly #flaws: { path: string; kind: "skippedFile" | "uncertainEncoding"; detail: string }[];
+  readonly #fileGaps: { path: string; kind: "skippedFile" | "uncertainEncoding"; detail: string }[];
   readonly #outsideSparseCheckout: readonly string[];
-  readonly #lengths: Partial<Record<Field, Int32Array>> = {};
+  readonly #lengths: Partial<Record<IndexField, Int32Array>> = {};
   readonly #numbers = new Map<Segment, Int32Array>();
 
   /** `holdings` runs parallel to `scan.files`. */
@@ -34,7 +34,7 @@ export class CodeIndex {
     const files: IndexedFile[] = [];
     const unindexed: string[] = [];
     const unreadable: string[] = [];
-    this.#flaws = scan.skipped.map((skipped) => ({ ...skipped, kind: "skippedFile" }));
+    this.#fileGaps = scan.skipped.map((skipped) => ({ ...skipped, kind: "skippedFile" }));
     scan.files.forEach(({ path }, i) => {
       const holding = holdings[i];
       if (!holding) return void unindexed.push(path);
@@ -43,11 +43,11 @@ export class CodeIndex {
         if (wasUnreadable(file)) unreadable.push(path);
         // An image hides no answer, but source that cannot be read as text may.
         if (file.unread !== "binary" || languageOf(path))
-          this.#flaws.push({ path, kind: "skippedFile", detail: whyUnread(path, file) });
+          this.#fileGaps.push({ path, kind: "skippedFile", detail: whyUnread(path, file) });
         return;
       }
       if (file.guessedEncoding) {
-        this.#flaws.push({ path, kind: "uncertainEncoding", detail: whyUncertain(path, file.guessedEncoding) });
+        this.#fileGaps.push({ path, kind: "uncertainEncoding", detail: whyUncertain(path, file.guessedEncoding) });
       }
       this.#numbersIn(holding.segment)[holding.position] = files.push(file) - 1;
     });
@@ -59,7 +59,7 @@ export class CodeIndex {
   }
 
   /** The length of `files` is the term's document frequency. */
-  postings(field: Field, term: string): Postings {
+  postings(field: IndexField, term: string): Postings {
     const hash = hashOf(term);
     foundFiles.length = foundCounts.length = 0;
     for (const [segment, numbers] of this.#numbers) {
@@ -83,7 +83,7 @@ export class CodeIndex {
   }
 
   /** Each file's length in a field, by file number: far quicker to read in a loop than `files`. */
-  lengthsOf(field: Field): Int32Array {
+  lengthsOf(field: IndexField): Int32Array {
     return (this.#lengths[field] ??= new Int32Array(this.files.map(({ lengths }) => lengths[field])));
   }
 
@@ -102,7 +102,7 @@ export class CodeIndex {
    */
   addGaps(call: Call, isInScope: (path: string) => boolean = () => true, query?: string): void {
     const couldMisread = query === undefined || /(?!\p{ASCII})\p{L}/u.test(query);
-    for (const { path, kind, detail } of this.#flaws) {
+    for (const { path, kind, detail } of this.#fileGaps) {
       if (isInScope(path) && (couldMisread || kind !== "uncertainEncoding")) call.addGap(kind, detail);
     }
     addSparseGap(call, this.#outsideSparseCheckout.filter(isInScope));
@@ -118,9 +118,10 @@ export class CodeIndex {
 const foundFiles = new IntList();
 const foundCounts = new IntList();
 
-function averageLengthsOf(files: readonly IndexedFile[]): Record<Field, number> {
-  const averageOf = (field: Field) => files.reduce((sum, file) => sum + file.lengths[field], 0) / (files.length || 1);
-  return Object.fromEntries(FIELDS.map((field) => [field, averageOf(field)])) as Record<Field, number>;
+function averageLengthsOf(files: readonly IndexedFile[]): Record<IndexField, number> {
+  const averageOf = (field: IndexField) =>
+    files.reduce((sum, file) => sum + file.lengths[field], 0) / (files.length || 1);
+  return Object.fromEntries(FIELDS.map((field) => [field, averageOf(field)])) as Record<IndexField, number>;
 }
 
 function inFileOrder(files: Int32Array, counts: Int32Array): Postings {

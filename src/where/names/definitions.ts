@@ -5,9 +5,17 @@ import type { Outline } from "../../syntax/types.js";
 import { Guess } from "../../text/guess.js";
 import type { IndexedFile } from "../index/code-index.js";
 import { definedTerm } from "../index/fields.js";
-import { type Found, isOutOfTime, MOST_OPENED, mentioning, type Name, type Place, signalsFor } from "./name-search.js";
+import {
+  type NameMatches,
+  isOutOfTime,
+  MOST_OPENED,
+  mentioning,
+  type Name,
+  type RankedLine,
+  signalsFor,
+} from "./name-search.js";
 import { type OpenFile, openFile } from "../files/open-file.js";
-import type { Search } from "../query/request.js";
+import type { CodeSearch } from "../query/request.js";
 import { isMinor, isNamed, isTitled, symbolOf, WHY_UNREAD } from "../files/symbols.js";
 
 /** More are gathered than were asked for, since they are ranked afterwards. */
@@ -16,12 +24,17 @@ const GATHERED_FOR_EACH = 3;
 const OTHER_FILES = { whileNoneFound: 100, afterwards: 5 };
 
 /** Best first. Another case or `snake_case` for `camelCase` counts too, below the exact spelling. */
-export async function definitionsOf(search: Search, name: Name, count: number, call: Call): Promise<Found<Place>> {
+export async function definitionsOf(
+  search: CodeSearch,
+  name: Name,
+  count: number,
+  call: Call,
+): Promise<NameMatches<RankedLine>> {
   const likely = filesDefining(search, name.name);
   const qualified = filesDefining(search, name.qualifier ?? "");
-  const promise = (file: IndexedFile) => 2 * Number(likely.has(file)) + Number(qualified.has(file));
-  const files = mentioning(search, name, promise, [...likely]);
-  const places: Place[] = [];
+  const priorityOf = (file: IndexedFile) => 2 * Number(likely.has(file)) + Number(qualified.has(file));
+  const files = mentioning(search, name, priorityOf, [...likely]);
+  const places: RankedLine[] = [];
   const unread: string[] = [];
   let read = 0;
   for (const file of files.slice(0, MOST_OPENED)) {
@@ -43,11 +56,16 @@ export async function definitionsOf(search: Search, name: Name, count: number, c
   return { places, unreadFiles: files.slice(read).filter((file) => places.length === 0 || likely.has(file)).length };
 }
 
-function filesDefining({ index }: Search, name: string): Set<IndexedFile> {
+function filesDefining({ index }: CodeSearch, name: string): Set<IndexedFile> {
   return new Set(Array.from(index.postings("defines", definedTerm(name)).files, (number) => index.files[number]!));
 }
 
-function parsedIn(file: IndexedFile, { path, lines }: OpenFile, outline: Outline, { name, qualifier }: Name): Place[] {
+function parsedIn(
+  file: IndexedFile,
+  { path, lines }: OpenFile,
+  outline: Outline,
+  { name, qualifier }: Name,
+): RankedLine[] {
   const term = definedTerm(name);
   return outline.definitions.flatMap((definition, i) => {
     const { kind, nameLine: line } = definition;
@@ -66,7 +84,7 @@ function parsedIn(file: IndexedFile, { path, lines }: OpenFile, outline: Outline
 }
 
 /** For a language with no grammar, such as Perl, and a file that the parser gave up on: the lines that look right. */
-function guessedIn(file: IndexedFile, { path, lines, declarations }: OpenFile, { name }: Name): Place[] {
+function guessedIn(file: IndexedFile, { path, lines, declarations }: OpenFile, { name }: Name): RankedLine[] {
   return declarations
     .filter((each) => definedTerm(each.name) === definedTerm(name))
     .map(({ name: symbol, offset }) => {

@@ -3,30 +3,37 @@ import type { Call } from "../../evidence/call.js";
 import { compareText, type Signal } from "../../evidence/signals.js";
 import type { Lines } from "../../text/lines.js";
 import type { IndexedFile } from "../index/code-index.js";
-import type { Search } from "../query/request.js";
+import type { CodeSearch } from "../query/request.js";
 import { isProse } from "../../syntax/roles.js";
 import { roleOf } from "../files/roles.js";
 import { NAME_WEIGHTS, ROLE_DISCOUNTS, signalsOf } from "../weights.js";
 
 /** One line of a file. `offset` is where in the file the match is. */
-export type Place = { path: string; lines: Lines; line: number; offset: number; symbol?: string; signals: Signal[] };
+export type RankedLine = {
+  path: string;
+  lines: Lines;
+  line: number;
+  offset: number;
+  symbol?: string;
+  signals: Signal[];
+};
 export type Name = { name: string; qualifier?: string };
 /** `unreadFiles` may hold more: the index says that they mention the name, and they were not opened. */
-export type Found<P> = { places: P[]; unreadFiles: number };
+export type NameMatches<P> = { places: P[]; unreadFiles: number };
 
 export const MOST_OPENED = 2000;
 
 /** The files of code that may hold the name, the most promising first. */
 export function mentioning(
-  search: Search,
+  search: CodeSearch,
   { name }: Name,
-  promise: (file: IndexedFile) => number,
+  priorityOf: (file: IndexedFile) => number,
   also: IndexedFile[] = [],
 ): IndexedFile[] {
   const files = [...new Set([...also, ...search.index.filesMentioning(name)])];
   return files
     .filter(({ path }) => search.isInScope(path) && !isProse(path))
-    .map((file) => ({ file, order: promise(file) - ROLE_DISCOUNTS[roleOf(file)] }))
+    .map((file) => ({ file, order: priorityOf(file) - ROLE_DISCOUNTS[roleOf(file)] }))
     .sort((a, b) => b.order - a.order || compareText(a.file.path, b.file.path))
     .map(({ file }) => file);
 }

@@ -7,8 +7,8 @@ import type { Guess } from "../../text/guess.js";
 import { stemOf, termsOfWord, wordsOf } from "../../text/terms.js";
 import { definedTerm } from "../index/fields.js";
 import { openFile } from "../files/open-file.js";
-import type { Search } from "../query/request.js";
-import type { Counts } from "../query/search-terms.js";
+import type { CodeSearch } from "../query/request.js";
+import type { TermCounts } from "../query/search-terms.js";
 import type { RankedFile } from "../rank/file-ranking.js";
 
 const LISTED = 3;
@@ -16,7 +16,7 @@ const FILES_READ = 10;
 const MOST_CHECKED_BYTES = 2 ** 20;
 
 /** What was searched, and what is near. */
-export function nothingFound(search: Search, noun: string, call: Call): string[] {
+export function nothingFound(search: CodeSearch, noun: string, call: Call): string[] {
   const { index, isInScope, matcher, shownQuery: query } = search;
   const searched = index.files.filter(({ path }) => isInScope(path)).length;
   const notes = [`no ${noun} for "${abridged(query.title, 60)}" in ${counted(searched, "file")}`];
@@ -32,7 +32,7 @@ export function nothingFound(search: Search, noun: string, call: Call): string[]
 }
 
 /** The guesses that no file in the scope has; with no guesses, such words of the question. */
-export function notFound(search: Search, read: readonly RankedFile[], call: Call): string[] {
+export function notFound(search: CodeSearch, read: readonly RankedFile[], call: Call): string[] {
   const { query, shownQuery } = search;
   const isShown = ({ text }: Guess) => shownQuery.guesses.some((each) => each.text === text);
   const absent = query.guesses.filter((guess) => isShown(guess) && isNowhere(search, guess, read, call));
@@ -42,7 +42,7 @@ export function notFound(search: Search, read: readonly RankedFile[], call: Call
 
 /** The index cannot tell a phrase from its scattered words, so files are read. If they are too many, it stays in doubt. */
 function isNowhere(
-  { index, matcher, workspace, isInScope }: Search,
+  { index, matcher, workspace, isInScope }: CodeSearch,
   guess: Guess,
   read: readonly RankedFile[],
   call: Call,
@@ -51,7 +51,7 @@ function isNowhere(
   const term = matcher.terms[at];
   if (!term) return index.unindexed.length === 0;
   if (read.some(({ matches }) => matches.terms.includes(at))) return false;
-  const inScope = ({ files }: Counts) =>
+  const inScope = ({ files }: TermCounts) =>
     Array.from(files, (number) => index.files[number]!).filter(({ path }) => isInScope(path));
   const unread = inScope(term.body).filter((file) => !read.some((each) => each.file === file));
   if (inScope(term.path).length > 0 || unread.reduce((sum, { size }) => sum + size, 0) > MOST_CHECKED_BYTES)
@@ -62,7 +62,7 @@ function isNowhere(
 }
 
 /** A report always has many words that no file has, and they say nothing. */
-function unmatchedWords({ shownQuery: query, matcher, index }: Search): string[] {
+function unmatchedWords({ shownQuery: query, matcher, index }: CodeSearch): string[] {
   const known = new Set(matcher.terms.map(({ term }) => term));
   const words = query.keywords
     .filter(({ term, isDerived }) => !isDerived && !known.has(term) && index.postings("body", term).files.length === 0)
@@ -70,13 +70,13 @@ function unmatchedWords({ shownQuery: query, matcher, index }: Search): string[]
   return query.isReport ? [] : words.slice(0, LISTED);
 }
 
-/** Defined names that share a word with the query or are one slip from it, the closest first; else such words. */
-function nearNames(search: Search, call: Call): string[] {
+/** Defined names that share a word with the query or are one typo from it, the closest first; else such words. */
+function nearNames(search: CodeSearch, call: Call): string[] {
   const { index, shownQuery: query, workspace, isInScope } = search;
   const wanted = definedTerm(query.names[0]?.name ?? query.title).slice(0, 100);
   const words = query.keywords.filter(({ isDerived }) => !isDerived).slice(0, 5);
   const isKnown = (word: string) => index.postings("body", stemOf(word)).files.length > 0;
-  const corrected = words.flatMap(({ word }) => (isKnown(word) ? [] : slipsOf(word).filter(isKnown).slice(0, LISTED)));
+  const corrected = words.flatMap(({ word }) => (isKnown(word) ? [] : typosOf(word).filter(isKnown).slice(0, LISTED)));
   const terms = new Set([...words.map(({ term }) => term), ...corrected.map(stemOf)]);
   const votes = new Map<number, number>();
   for (const term of terms) {
@@ -102,8 +102,8 @@ function nearNames(search: Search, call: Call): string[] {
   return [...new Set(labels)].slice(0, LISTED);
 }
 
-/** The index knows only stems, so a slip that has a known stem may be no word at all. This is a file's own word. */
-function spelling({ index, workspace, isInScope }: Search, word: string, call: Call): string[] {
+/** The index knows only stems, so a correction that has a known stem may be no word at all. This is a file's own word. */
+function spelling({ index, workspace, isInScope }: CodeSearch, word: string, call: Call): string[] {
   const term = stemOf(word);
   const file = Array.from(index.postings("body", term).files, (number) => index.files[number]!).find(({ path }) =>
     isInScope(path),
@@ -113,15 +113,15 @@ function spelling({ index, workspace, isInScope }: Search, word: string, call: C
   return written.sort((a, b) => a.length - b.length).slice(0, 1);
 }
 
-/** The index holds hashes and cannot list its words, so it is asked for each spelling that is one edit away. */
-function slipsOf(word: string): string[] {
+/** Every spelling that is one edit away. */
+function typosOf(word: string): string[] {
   if (!/^[a-z]{4,24}$/.test(word)) return [];
-  const slips = new Set<string>();
+  const typos = new Set<string>();
   for (let at = 0; at <= word.length; at++) {
     const [before, after] = [word.slice(0, at), word.slice(at)];
-    slips.add(before + after.slice(1, 2) + after.slice(0, 1) + after.slice(2)).add(before + after.slice(1));
+    typos.add(before + after.slice(1, 2) + after.slice(0, 1) + after.slice(2)).add(before + after.slice(1));
     for (const letter of "abcdefghijklmnopqrstuvwxyz")
-      slips.add(before + letter + after).add(before + letter + after.slice(1));
+      typos.add(before + letter + after).add(before + letter + after.slice(1));
   }
-  return [...slips];
+  return [...typos];
 }

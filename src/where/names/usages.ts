@@ -6,17 +6,25 @@ import type { Call } from "../../evidence/call.js";
 import type { Definition, Outline } from "../../syntax/types.js";
 import type { IndexedFile } from "../index/code-index.js";
 import { definedTerm } from "../index/fields.js";
-import { type Found, isOutOfTime, MOST_OPENED, mentioning, type Name, type Place, signalsFor } from "./name-search.js";
+import {
+  type NameMatches,
+  isOutOfTime,
+  MOST_OPENED,
+  mentioning,
+  type Name,
+  type RankedLine,
+  signalsFor,
+} from "./name-search.js";
 import { type OpenFile, openFile } from "../files/open-file.js";
-import type { Search } from "../query/request.js";
+import type { CodeSearch } from "../query/request.js";
 import type { Role } from "../../syntax/roles.js";
 import { roleOf } from "../files/roles.js";
 import { holdsLine, isNamed, ownerAt, symbolOf } from "../files/symbols.js";
 
-export type Usage = Place & { role: Role; isImport: boolean };
+type Usage = RankedLine & { role: Role; isImport: boolean };
 
 /** The lines that use a name, outside comments, prose and its own definitions, from up to `fileCount` files; source first. */
-export function usagesOf(search: Search, name: Name, fileCount: number, call: Call): Promise<Found<Usage>> {
+export function usagesOf(search: CodeSearch, name: Name, fileCount: number, call: Call): Promise<NameMatches<Usage>> {
   const qualified = new Set(name.qualifier ? search.index.filesMentioning(name.qualifier) : []);
   const files = mentioning(search, name, (file) => Number(qualified.has(file)));
   return collect(search, files, name, fileCount, call, (file, { path, lines }, outline, offsets) => {
@@ -51,13 +59,13 @@ export function usagesOf(search: Search, name: Name, fileCount: number, call: Ca
 }
 
 async function collect(
-  search: Search,
+  search: CodeSearch,
   files: IndexedFile[],
   { name }: Name,
   fileCount: number,
   call: Call,
   placesIn: (file: IndexedFile, opened: OpenFile, outline: Outline, offsets: number[]) => Usage[],
-): Promise<Found<Usage>> {
+): Promise<NameMatches<Usage>> {
   const found: Usage[][] = [];
   let read = 0;
   for (const file of files.slice(0, MOST_OPENED)) {

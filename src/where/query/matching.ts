@@ -4,7 +4,7 @@ import { firstWhere } from "../../text/sorted.js";
 import { partsOf, STOP_TERMS, wordsOf } from "../../text/terms.js";
 import type { CodeIndex } from "../index/code-index.js";
 import type { Query } from "./query.js";
-import { type Counts, type SearchTerm, searchTermsOf } from "./search-terms.js";
+import { type TermCounts, type SearchTerm, searchTermsOf } from "./search-terms.js";
 
 /** Each occurrence of a search term, in order: where its word starts, and its index in `Matcher.terms`. */
 export type Matches = { offsets: number[]; terms: number[] };
@@ -98,7 +98,7 @@ export class Matcher {
   }
 }
 
-function holds({ files }: Counts, file: number): boolean {
+function holds({ files }: TermCounts, file: number): boolean {
   return files[firstWhere(files, (each) => each >= file)] === file;
 }
 

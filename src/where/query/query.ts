@@ -14,7 +14,7 @@ import { withoutProject } from "./project-name.js";
 export type QueryClass = "name" | "place" | "flow" | "sweep";
 
 /** Something that the workspace may define. `qualifier` is the `Session` of `Session.send`. */
-export type QueryName = { name: string; qualifier?: string; weight: number };
+type QueryName = { name: string; qualifier?: string; weight: number };
 
 export type Query = {
   text: string;
@@ -30,7 +30,7 @@ export type Query = {
   /** Text that may be in the code letter for letter, such as an error message. */
   quotedTexts: string[];
   /** It asks how one thing leads to another, so the answer is a chain of places. */
-  isJourney: boolean;
+  asksForChain: boolean;
   roles: ReadonlySet<Role>;
   /** The kind of definition that a question asks for, as in "which class". */
   kind?: "class" | "function";
@@ -44,12 +44,12 @@ export function readQuery(typed: string, terms: readonly string[], project: stri
   const isReport = text.length > REPORT_CHARS || text.includes("\n");
   const { title, prose, code } = isReport ? sectionsOf(text) : { title: text, prose: "", code: "" };
   const queryClass = isReport ? "place" : classOf(text);
-  const isJourney = !isReport && asksForJourney(text, queryClass);
-  // The names, options and status codes of a journey are as good as guesses.
-  const literals = isJourney ? (text.match(LITERAL) ?? []) : [];
+  const asksForChain = !isReport && isAboutChain(text, queryClass);
+  // The names, options and status codes of such a question are as good as guesses.
+  const literals = asksForChain ? (text.match(LITERAL) ?? []) : [];
   const subject = isReport ? title : withoutProject(title, project);
   const sections = [
-    { text: isJourney ? subject.replace(LEADS_TO, " ") : subject, weight: QUERY_WEIGHTS.title },
+    { text: asksForChain ? subject.replace(LEADS_TO, " ") : subject, weight: QUERY_WEIGHTS.title },
     { text: prose, weight: QUERY_WEIGHTS.prose },
     { text: code, weight: QUERY_WEIGHTS.code },
   ];
@@ -63,7 +63,7 @@ export function readQuery(typed: string, terms: readonly string[], project: stri
     names: namesOf(sections, queryClass === "name"),
     mentions: mentionsIn([text, ...terms].join("\n")),
     quotedTexts: quotedTextsIn(text),
-    isJourney,
+    asksForChain,
     roles: isReport ? new Set() : rolesAskedFor(text),
     kind: isReport ? undefined : kindAskedFor(text),
   };
@@ -75,7 +75,7 @@ const SWEEP =
 const FLOW =
   /^how\b|\b(?:flows?|(?<!\b(?:an?|the|one|each) )calls?|reach(?:es)?|end.to.end|lifecycle|pipeline|what happens)\b/i;
 
-/** The words that join the two ends of a journey. They are not in the code. */
+/** The words that join the two ends of a chain. They are not in the code. */
 const LEADS_TO = new RegExp(
   `(?<= )(?:${[
     "(?:gets?|go(?:es)?|travels?|flows?) (?:from|to|into|through)",
@@ -88,8 +88,8 @@ const LEADS_TO = new RegExp(
 );
 const LITERAL = /(?<=--)[a-z][\w-]+|\b(?:\d{3,}|[A-Za-z]\w*(?:_|[a-z][A-Z]|-[A-Z])\w+)\b/g;
 
-/** What an option does is always a journey: it is read in one place and obeyed in another. */
-function asksForJourney(question: string, queryClass: QueryClass): boolean {
+/** What an option does is always a chain: it is read in one place and obeyed in another. */
+function isAboutChain(question: string, queryClass: QueryClass): boolean {
   const hasTwoEnds = question.search(LEADS_TO) >= 0;
   if (queryClass === "flow") return hasTwoEnds || / --[a-z]/.test(question);
   return queryClass === "place" && hasTwoEnds && question.search(LITERAL) >= 0;

@@ -7,20 +7,20 @@ import { Matcher } from "./matching.js";
 import { outlineAhead } from "../files/outline-ahead.js";
 import { projectNameIn } from "./project-name.js";
 import { type Query, readQuery } from "./query.js";
-import { type Scope, scopeOf } from "./scope.js";
+import { type FileScope, scopeOf } from "./scope.js";
 
-export type SearchRequest = { query: string; terms?: readonly string[]; include?: readonly string[] };
-export type Search = {
+export type CodeSearchRequest = { query: string; terms?: readonly string[]; include?: readonly string[] };
+export type CodeSearch = {
   workspace: Workspace;
   index: CodeIndex;
   query: Query;
   /** What a reply or receipt may repeat: a secret that is split into words or cut short can no longer be masked. */
   shownQuery: Query;
   matcher: Matcher;
-  isInScope: Scope;
+  isInScope: FileScope;
 };
 
-export async function openSearch(workspace: Workspace, request: SearchRequest, call: Call): Promise<Search> {
+export async function openSearch(workspace: Workspace, request: CodeSearchRequest, call: Call): Promise<CodeSearch> {
   const isInScope = await scopeOf(workspace, request.include ?? [], call);
   const index = await codeIndex(workspace, call);
   const { terms = [] } = request;

@@ -8,15 +8,15 @@ import { shown } from "../../text/display.js";
 import { normalisePath, resolvePath } from "../../workspace/paths.js";
 import type { Workspace } from "../../workspace/workspace.js";
 
-export type Scope = (path: string) => boolean;
+export type FileScope = (path: string) => boolean;
 
 const GLOB = /[*?[{]/;
 /** Matching backtracks at each one, and no useful glob has more. */
 const MOST_WILDCARDS = 6;
 
-export async function scopeOf(workspace: Workspace, include: readonly string[], call: Call): Promise<Scope> {
-  const included: Scope[] = [];
-  const excluded: Scope[] = [];
+export async function scopeOf(workspace: Workspace, include: readonly string[], call: Call): Promise<FileScope> {
+  const included: FileScope[] = [];
+  const excluded: FileScope[] = [];
   const exists = (entry: string) => existsSync(join(workspace.root, normalisePath(workspace, entry)));
   for (const entry of include) {
     const excludes = entry.startsWith("!") && !exists(entry);
@@ -29,17 +29,17 @@ export async function scopeOf(workspace: Workspace, include: readonly string[], 
   return (path) => (included.length === 0 || included.some((has) => has(path))) && !excluded.some((has) => has(path));
 }
 
-function under(folder: string): Scope {
+function under(folder: string): FileScope {
   const prefix = folder === "." ? "" : `${folder}/`;
   return (path) => path === folder || path.startsWith(prefix);
 }
 
-function named(name: string): Scope {
+function named(name: string): FileScope {
   return (path) => `/${path}/`.includes(`/${name}/`);
 }
 
 /** As in an ignore file, a glob with no slash matches at any depth, and one that matches a folder takes in its files. */
-function matching(glob: string): Scope {
+function matching(glob: string): FileScope {
   if ((glob.match(/\*+/g)?.length ?? 0) > MOST_WILDCARDS) {
     throw new WhereforeError(
       "badArgument",

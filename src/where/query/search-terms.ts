@@ -9,7 +9,7 @@ import { QUERY_WEIGHTS } from "../weights.js";
 import type { Query } from "./query.js";
 
 /** File numbers in order, and how often each file has the term. A count that is in doubt is a fraction. */
-export type Counts = { readonly files: Int32Array; readonly counts: Int32Array | Float32Array };
+export type TermCounts = { readonly files: Int32Array; readonly counts: Int32Array | Float32Array };
 
 export type SearchTerm = {
   /** As the index spells it. */
@@ -19,13 +19,13 @@ export type SearchTerm = {
   guess?: Guess;
   /** Its weight times its rarity. Those of one query sum to 1. */
   share: number;
-  body: Counts;
-  path: Counts;
+  body: TermCounts;
+  path: TermCounts;
   /** In the names that a file defines. It is not looked up for a guess, where it earns nothing. */
-  definition: Counts;
+  definition: TermCounts;
 };
 
-const NOWHERE: Counts = { files: new Int32Array(0), counts: new Int32Array(0) };
+const NOWHERE: TermCounts = { files: new Int32Array(0), counts: new Int32Array(0) };
 /** Of a long report, only the most telling words are kept. */
 const MOST_WORDS = 40;
 
@@ -63,7 +63,7 @@ export function searchTermsOf({ keywords, guesses }: Query, index: CodeIndex): S
 const MOST_APART = 3;
 
 /** `holders` is about how many files have the guess. */
-function countsOf({ most, asOneName }: GuessCounts): Counts & { holders: number } {
+function countsOf({ most, asOneName }: GuessCounts): TermCounts & { holders: number } {
   const files: number[] = [];
   const counts: number[] = [];
   let holders = 0;

@@ -4,28 +4,28 @@ import { firstWhere } from "../../text/sorted.js";
 import type { RankedFile } from "./file-ranking.js";
 import { definedTerm } from "../index/fields.js";
 import { nameMatchOf } from "../query/matching.js";
-import type { Place } from "../names/name-search.js";
+import type { RankedLine } from "../names/name-search.js";
 import type { OpenFile } from "../files/open-file.js";
-import type { Passage } from "./passages.js";
-import type { Search } from "../query/request.js";
+import type { CodePassage } from "./passages.js";
+import type { CodeSearch } from "../query/request.js";
 import { HIT_WEIGHTS } from "../weights.js";
 
 const MOST_PASSAGES = 24;
 const LINE_CHARS = 200;
 
-export function bestPlaceIn(search: Search, file: RankedFile): Place {
+export function bestPlaceIn(search: CodeSearch, file: RankedFile): RankedLine {
   const offset = pointedAt(search, file) ?? describedAt(search, file);
   return offset === undefined ? firstPlaceIn(file.opened, file.signals) : placeAt(file.opened, offset, file.signals);
 }
 
 /** For a file that matched by its path alone. */
-export function firstPlaceIn(file: OpenFile, signals: Signal[]): Place {
+export function firstPlaceIn(file: OpenFile, signals: Signal[]): RankedLine {
   const { declarations, text } = file;
   return placeAt(file, declarations[0]?.offset ?? Math.max(0, text.search(/\S/)), signals);
 }
 
 /** A stack frame's place, a quoted message, or the definition of the name that is the whole query. */
-function pointedAt({ query }: Search, { opened, mentions: [frame] }: RankedFile): number | undefined {
+function pointedAt({ query }: CodeSearch, { opened, mentions: [frame] }: RankedFile): number | undefined {
   const { lines, declarations, text } = opened;
   const framed = declarations.filter(({ name }) => name === frame?.symbol);
   const offset = frame?.line && frame.line <= lines.count ? lines.startOf(frame.line) : undefined;
@@ -40,10 +40,10 @@ function pointedAt({ query }: Search, { opened, mentions: [frame] }: RankedFile)
 
 /** In the best passage: its definition if the name is to the point, else the line with most of the query. */
 function describedAt(
-  { matcher, query }: Search,
+  { matcher, query }: CodeSearch,
   { opened: { lines }, passages, matches }: RankedFile,
 ): number | undefined {
-  const nameMatch = ({ declaration }: Passage) =>
+  const nameMatch = ({ declaration }: CodePassage) =>
     declaration && query.class !== "name" ? nameMatchOf(matcher, declaration.name) : 0;
   const [passage] = passages
     .slice(0, MOST_PASSAGES)
@@ -67,7 +67,7 @@ function describedAt(
 }
 
 /** With no parse, a symbol is known only where the line itself defines it. */
-function placeAt({ path, lines, declarations }: OpenFile, offset: number, signals: Signal[]): Place {
+function placeAt({ path, lines, declarations }: OpenFile, offset: number, signals: Signal[]): RankedLine {
   const line = lines.lineAt(offset);
   const start = lines.startOf(line);
   return { path, lines, line, offset, symbol: declarations.find((each) => each.offset === start)?.name, signals };

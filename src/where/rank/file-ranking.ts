@@ -11,17 +11,17 @@ import type { Matches } from "../query/matching.js";
 import { type MatchedLine, matchedLinesOf } from "./matched-lines.js";
 import { meaningOfFiles } from "./meaning.js";
 import { type OpenFile, openFile } from "../files/open-file.js";
-import { type Passage, passagesOf } from "./passages.js";
-import type { Search } from "../query/request.js";
+import { type CodePassage, passagesOf } from "./passages.js";
+import type { CodeSearch } from "../query/request.js";
 import { roleOf } from "../files/roles.js";
 import { FILE_WEIGHTS, GUESSED_FILE_WEIGHTS, ROLE_DISCOUNTS, signalsOf } from "../weights.js";
 
 type Measures = Partial<Record<keyof typeof FILE_WEIGHTS, number>>;
 /** `number` is the file's place in the index, if that is at hand. */
-type Candidate = { file: IndexedFile; number?: number; measures: Measures; mentions: Mention[] };
-type Scored = { signals: Signal[]; score: number; isDiscounted: boolean };
-export type RankedFile = Candidate &
-  Scored & { opened: OpenFile; matches: Matches; matched: MatchedLine[]; passages: Passage[] };
+type FileCandidate = { file: IndexedFile; number?: number; measures: Measures; mentions: Mention[] };
+type FileScore = { signals: Signal[]; score: number; isDiscounted: boolean };
+export type RankedFile = FileCandidate &
+  FileScore & { opened: OpenFile; matches: Matches; matched: MatchedLine[]; passages: CodePassage[] };
 
 const SHORTLIST = 60;
 const FEWEST_READ = 12;
@@ -35,7 +35,7 @@ const CLEARLY_RELATED = 0.05;
 
 /** At least the best `count` files, best first, and how many match at all. */
 export async function rankFiles(
-  search: Search,
+  search: CodeSearch,
   count: number,
   call: Call,
 ): Promise<{ files: RankedFile[]; matching: number }> {
@@ -56,15 +56,15 @@ export async function rankFiles(
     measures.bestPassage = measures.morePassages = measures.termMatch;
     if (late) measures.meaning = late[i];
   });
-  const isFramed = ({ mentions }: Candidate) => mentions.some(({ line }) => line);
-  const fewest = search.query.isJourney ? 2 * FEWEST_READ : FEWEST_READ;
+  const isFramed = ({ mentions }: FileCandidate) => mentions.some(({ line }) => line);
+  const fewest = search.query.asksForChain ? 2 * FEWEST_READ : FEWEST_READ;
   const best = ranked(search, candidates).filter((each, i) => i < Math.max(count, fewest) || isFramed(each));
   const files = await byReading(search, best, call);
   return { files, matching: Math.max(files.length, matching) };
 }
 
 /** Files that something other than the query's words led to. Those that are not among `known` score nothing. */
-export async function readFiles(search: Search, files: IndexedFile[], known: readonly RankedFile[], call: Call) {
+export async function readFiles(search: CodeSearch, files: IndexedFile[], known: readonly RankedFile[], call: Call) {
   const others = files.filter((file) => !known.some((each) => each.file === file));
   const read = await readAll(
     search,
@@ -75,7 +75,7 @@ export async function readFiles(search: Search, files: IndexedFile[], known: rea
 }
 
 /** By file number. */
-async function meaningsInScope(search: Search, call: Call): Promise<Float32Array | undefined> {
+async function meaningsInScope(search: CodeSearch, call: Call): Promise<Float32Array | undefined> {
   const { workspace, index, isInScope } = search;
   if (!workspace.settings.semantic) return undefined;
   const numbers = [...index.files.keys()].filter((number) => isInScope(index.files[number]!.path));
@@ -91,7 +91,7 @@ async function meaningsInScope(search: Search, call: Call): Promise<Float32Array
 }
 
 /** This round touches every file of the workspace, so it works on columns of numbers and makes no object a file. */
-function byPostings(search: Search, meanings: Float32Array | undefined, count: number) {
+function byPostings(search: CodeSearch, meanings: Float32Array | undefined, count: number) {
   const { index, matcher, query, isInScope } = search;
   const mentioned = mentionedFiles(index, query);
   const columns = {
@@ -128,7 +128,7 @@ function byPostings(search: Search, meanings: Float32Array | undefined, count: n
   const chosen = [...numbers.keys()].filter((i) => scores[i]! >= least).sort((a, b) => scores[b]! - scores[a]!);
   const framed = [...mentioned.keys()].filter((number) => isInScope(index.files[number]!.path));
   const shortlist = new Set([...chosen.slice(0, count).map((i) => numbers[i]!), ...framed.slice(0, count)]);
-  const candidates = [...shortlist].map((number): Candidate => {
+  const candidates = [...shortlist].map((number): FileCandidate => {
     const measures: Measures = {};
     for (const [name, column] of named) measures[name] = column[number];
     return { file: index.files[number]!, number, measures, mentions: mentioned.get(number)?.mentions ?? [] };
@@ -137,7 +137,7 @@ function byPostings(search: Search, meanings: Float32Array | undefined, count: n
 }
 
 /** How many of the files have a term beyond doubt. */
-function sureMatches({ index, matcher }: Search, numbers: number[]): number {
+function sureMatches({ index, matcher }: CodeSearch, numbers: number[]): number {
   const isSure = new Uint8Array(index.files.length);
   for (const { files, counts } of matcher.terms.flatMap(({ body, path }) => [body, path]))
     for (let i = 0; i < files.length; i++) if (counts[i]! >= 1) isSure[files[i]!] = 1;
@@ -145,15 +145,15 @@ function sureMatches({ index, matcher }: Search, numbers: number[]): number {
 }
 
 /** Where the one name that was asked for exists, a file with only some of its words is about something else. */
-function holdersOfName({ index, matcher, isInScope }: Search): Set<number> | undefined {
+function holdersOfName({ index, matcher, isInScope }: CodeSearch): Set<number> | undefined {
   if (!matcher.wholeName) return undefined;
   const { term, body } = matcher.wholeName;
   const holders = [...body.files, ...index.postings("path", term).files];
   return holders.some((number) => isInScope(index.files[number]!.path)) ? new Set(holders) : undefined;
 }
 
-async function readAll({ workspace, matcher }: Search, candidates: Candidate[], call: Call) {
-  const files: Omit<RankedFile, keyof Scored>[] = [];
+async function readAll({ workspace, matcher }: CodeSearch, candidates: FileCandidate[], call: Call) {
+  const files: Omit<RankedFile, keyof FileScore>[] = [];
   for (const candidate of candidates) {
     await call.breathe();
     const opened = openFile(workspace, candidate.file, call);
@@ -170,7 +170,7 @@ async function readAll({ workspace, matcher }: Search, candidates: Candidate[], 
   return files;
 }
 
-async function byReading(search: Search, candidates: Candidate[], call: Call): Promise<RankedFile[]> {
+async function byReading(search: CodeSearch, candidates: FileCandidate[], call: Call): Promise<RankedFile[]> {
   const { query } = search;
   // The index may have had a guess's words where the text does not have the guess.
   const files = (await readAll(search, candidates, call)).filter(
@@ -190,7 +190,7 @@ async function byReading(search: Search, candidates: Candidate[], call: Call): P
   return ranked(search, files);
 }
 
-function ranked<C extends Candidate>(search: Search, candidates: C[]): (C & Scored)[] {
+function ranked<C extends FileCandidate>(search: CodeSearch, candidates: C[]): (C & FileScore)[] {
   return candidates
     .map((candidate) => {
       const signals = signalsOf(candidate.measures, weightsOf(search));
@@ -201,11 +201,11 @@ function ranked<C extends Candidate>(search: Search, candidates: C[]): (C & Scor
     .sort((a, b) => b.score - a.score || compareText(a.file.path, b.file.path));
 }
 
-function weightsOf({ matcher }: Search): typeof FILE_WEIGHTS {
+function weightsOf({ matcher }: CodeSearch): typeof FILE_WEIGHTS {
   return matcher.hasGuesses ? GUESSED_FILE_WEIGHTS : FILE_WEIGHTS;
 }
 
-function discountOf({ query }: Search, file: IndexedFile): number {
+function discountOf({ query }: CodeSearch, file: IndexedFile): number {
   const role = roleOf(file);
   if (role === "source" || query.roles.has(role)) return 0;
   // A report names the tests and scripts that show the bug; a question names the file that it wants.

@@ -40,7 +40,7 @@ export function definedNames(index: CodeIndex, { names, guesses }: Query): Float
   return total > 1 ? scores.map((score) => score / Math.sqrt(total)) : scores;
 }
 
-export type MentionedFile = { weight: number; mentions: Mention[] };
+type MentionedFile = { weight: number; mentions: Mention[] };
 
 /** The files that stack frames and typed paths point at, by the longest end that the two paths share. */
 export function mentionedFiles(index: CodeIndex, { mentions }: Query): Map<number, MentionedFile> {

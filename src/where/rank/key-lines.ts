@@ -5,7 +5,7 @@ import { sizeOf, trimmed } from "../files/pieces.js";
 import { holdsLine, isCallable, isContainer } from "../files/symbols.js";
 import { definedTerm } from "../index/fields.js";
 import { shareOf } from "../query/matching.js";
-import type { Search } from "../query/request.js";
+import type { CodeSearch } from "../query/request.js";
 import { LINE_WEIGHTS } from "../weights.js";
 import { within } from "./matched-lines.js";
 import type { RankedSpan } from "./ranked-span.js";
@@ -16,7 +16,7 @@ const NEAR_LINES = 4;
 const LINES_BELOW_FOR_ONE_ABOVE = 3;
 
 /** A quoted message, the definition of the name that was asked for, or else where most of the query comes together. */
-export function keyLineOf({ matcher, query }: Search, span: RankedSpan): number {
+export function keyLineOf({ matcher, query }: CodeSearch, span: RankedSpan): number {
   const { lines, outline, matched, startLine } = span;
   const text = query.quotedTexts.length > 0 ? lines.slice(startLine, span.endLine) : "";
   const quoted = query.quotedTexts.map((each) => text.indexOf(each)).find((at) => at >= 0);
@@ -49,7 +49,7 @@ function kindOf(code: string, line: number, held: Definition[]) {
 }
 
 /** The run of lines, of at most so many characters, that holds `line` and most of the query. It ends on whole lines. */
-export function keyLinesOf({ matcher }: Search, span: RankedSpan, line: number, mostChars: number): LineRange {
+export function keyLinesOf({ matcher }: CodeSearch, span: RankedSpan, line: number, mostChars: number): LineRange {
   const { lines, outline } = span;
   if (sizeOf(lines, span) <= mostChars) return { startLine: span.startLine, endLine: span.endLine };
   // Indentation is nearly free in tokens.

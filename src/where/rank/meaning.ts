@@ -2,7 +2,7 @@
 import type { Call } from "../../evidence/call.js";
 import type { IndexedFile } from "../index/code-index.js";
 import { openFile } from "../files/open-file.js";
-import type { Search } from "../query/request.js";
+import type { CodeSearch } from "../query/request.js";
 
 /** Unrelated texts are about this alike, so only what is above it counts. */
 const UNRELATED = 0.2;
@@ -14,7 +14,7 @@ const fileVectors = new WeakMap<IndexedFile, Float32Array[]>();
 
 /** One number a file, from 0 to about 0.6. Undefined without the flag, and with a gap if the model cannot be had. */
 export function meaningOfFiles(
-  search: Search,
+  search: CodeSearch,
   files: readonly IndexedFile[],
   call: Call,
 ): Promise<number[] | undefined> {
@@ -33,11 +33,11 @@ export function meaningOfFiles(
   });
 }
 
-export function meaningOfTexts(search: Search, texts: () => string[], call: Call): Promise<number[] | undefined> {
+export function meaningOfTexts(search: CodeSearch, texts: () => string[], call: Call): Promise<number[] | undefined> {
   return withModel(search, call, async ({ embed, nearness }) => (await embed(texts())).map(nearness));
 }
 
-function descriptionsOf({ workspace }: Search, file: IndexedFile, call: Call): [string, string] {
+function descriptionsOf({ workspace }: CodeSearch, file: IndexedFile, call: Call): [string, string] {
   const declarations = file.lengths.defines > 0 ? (openFile(workspace, file, call)?.declarations ?? []) : [];
   const names = [...new Set(declarations.map(({ name }) => name))].slice(0, MOST_NAMES);
   const module = file.path
@@ -48,12 +48,15 @@ function descriptionsOf({ workspace }: Search, file: IndexedFile, call: Call): [
   return [module, [module, ...names].join(" ")];
 }
 
-type Model = { embed: (texts: string[]) => Promise<Float32Array[]>; nearness: (vector: Float32Array) => number };
+type QueryEmbedding = {
+  embed: (texts: string[]) => Promise<Float32Array[]>;
+  nearness: (vector: Float32Array) => number;
+};
 
 async function withModel<T>(
-  { workspace, query }: Search,
+  { workspace, query }: CodeSearch,
   call: Call,
-  work: (model: Model) => Promise<T>,
+  work: (model: QueryEmbedding) => Promise<T>,
 ): Promise<T | undefined> {
   if (!workspace.settings.semantic) return undefined;
   const [{ embedderOf, similarity }, { cachedVectors }] = await Promise.all([

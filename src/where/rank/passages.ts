@@ -21,15 +21,15 @@ export function termMatchIn(matcher: Matcher, { offsets, terms }: Matches, start
 }
 
 /** What is between one line that looks like a definition and the next: the stand-in for a span, with no parse. */
-export type Passage = { start: number; end: number; termMatch: number; declaration?: Declaration };
+export type CodePassage = { start: number; end: number; termMatch: number; declaration?: Declaration };
 
 /** Those that hold something of the query, best first. */
-export function passagesOf(matcher: Matcher, file: OpenFile, matches: Matches): Passage[] {
+export function passagesOf(matcher: Matcher, file: OpenFile, matches: Matches): CodePassage[] {
   const { text, declarations } = file;
   const starts = declarations.map(({ offset }, i) =>
     startOfCommentAbove(text, offset, declarations[i - 1]?.offset ?? 0),
   );
-  const passages: Passage[] = [];
+  const passages: CodePassage[] = [];
   for (let i = -1; i < declarations.length; i++) {
     const declaration = declarations[i];
     const limit = starts[i + 1] ?? text.length;

@@ -3,20 +3,26 @@ import type { Signal } from "../../evidence/signals.js";
 import type { Outline } from "../../syntax/types.js";
 import type { Lines } from "../../text/lines.js";
 import type { OpenFile } from "../files/open-file.js";
-import { LONGEST_PIECE_CHARS, type Piece } from "../files/pieces.js";
+import { LONGEST_PIECE_CHARS, type FilePiece } from "../files/pieces.js";
 import { signalsOf } from "../weights.js";
 import type { MatchedLine } from "./matched-lines.js";
 import type { SpanMeasures } from "./span-signals.js";
 
-type Measured = { piece: Piece; symbol?: string; isAside: boolean; matched: MatchedLine[]; measures: SpanMeasures };
+type MeasuredPiece = {
+  piece: FilePiece;
+  symbol?: string;
+  isAside: boolean;
+  matched: MatchedLine[];
+  measures: SpanMeasures;
+};
 
-export class RankedSpan implements Piece {
+export class RankedSpan implements FilePiece {
   readonly path: string;
   readonly lines: Lines;
   readonly outline: Outline;
   readonly startLine: number;
   readonly endLine: number;
-  readonly shape: Piece["shape"];
+  readonly shape: FilePiece["shape"];
   readonly owner?: number;
   /** The definition that it is, or is part of, with those around it: `Session.send`. */
   readonly symbol?: string;
@@ -31,7 +37,7 @@ export class RankedSpan implements Piece {
   constructor(
     file: OpenFile,
     outline: Outline,
-    { piece, symbol, isAside, matched, measures }: Measured,
+    { piece, symbol, isAside, matched, measures }: MeasuredPiece,
     weights: SpanMeasures,
   ) {
     this.path = file.path;

@@ -4,7 +4,7 @@ import { compareText } from "../../evidence/signals.js";
 import { rarityOf } from "../../text/rarity.js";
 import { unitOf } from "../files/symbols.js";
 import { definedTerm } from "../index/fields.js";
-import type { Search } from "../query/request.js";
+import type { CodeSearch } from "../query/request.js";
 import { GUESSED_SPAN_WEIGHTS, LEANED_ON_OUTSIDE_A_FLOW, SPAN_WEIGHTS } from "../weights.js";
 import type { RankedFile } from "./file-ranking.js";
 import { meaningOfTexts } from "./meaning.js";
@@ -19,7 +19,7 @@ const EMBEDDED_CHARS = 600;
 const REPEATS_FROM = 0.7;
 
 /** The pieces that hold something of the query, or that the best of those lean on, best first. */
-export async function rankSpans(search: Search, files: readonly RankedFile[], call: Call): Promise<RankedSpan[]> {
+export async function rankSpans(search: CodeSearch, files: readonly RankedFile[], call: Call): Promise<RankedSpan[]> {
   const weights = search.matcher.hasGuesses ? GUESSED_SPAN_WEIGHTS : SPAN_WEIGHTS;
   const { spans, withName } = await measuredSpans(search, files, weights, call);
   // Some files are there by their path or their meaning alone.
@@ -40,7 +40,7 @@ export async function rankSpans(search: Search, files: readonly RankedFile[], ca
 
 /** Every piece of the files, with the measures that need no other span. `withName` has the query's one name whole. */
 export async function measuredSpans(
-  search: Search,
+  search: CodeSearch,
   files: readonly RankedFile[],
   weights: SpanMeasures,
   call: Call,
@@ -94,7 +94,7 @@ export function sorted(spans: RankedSpan[]): RankedSpan[] {
   return spans.sort((a, b) => b.score - a.score || compareText(a.path, b.path) || a.startLine - b.startLine);
 }
 
-async function addMeaning(search: Search, spans: RankedSpan[], call: Call): Promise<void> {
+async function addMeaning(search: CodeSearch, spans: RankedSpan[], call: Call): Promise<void> {
   const texts = () => spans.map((span) => `${span.symbol ?? ""} ${span.text.slice(0, EMBEDDED_CHARS)}`);
   (await meaningOfTexts(search, texts, call))?.forEach((meaning, i) => (spans[i]!.measures.meaning = meaning));
 }
@@ -102,7 +102,7 @@ async function addMeaning(search: Search, spans: RankedSpan[], call: Call): Prom
 const USED_NAME = /(?<![\w$])[\w$]{3,100}(?=[(<{.])/g;
 
 /** Marks the definitions that the leading spans call: the next thing that a reader would look up. */
-function addLeanedOn({ index, query }: Search, leaders: RankedSpan[], spans: RankedSpan[]): void {
+function addLeanedOn({ index, query }: CodeSearch, leaders: RankedSpan[], spans: RankedSpan[]): void {
   const definitionOf = ({ outline, owner }: RankedSpan) => outline.definitions[owner ?? -1];
   const shares = new Map<string, number>();
   leaders.forEach((leader, rank) => {

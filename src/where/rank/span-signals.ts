@@ -2,13 +2,13 @@
 import type { Definition, LineRange, Outline } from "../../syntax/types.js";
 import type { Lines } from "../../text/lines.js";
 import { codeAt, commentsIn, decides, hasBranch } from "../files/code-lines.js";
-import { LONGEST_PIECE_CHARS, type Piece, sizeOf } from "../files/pieces.js";
+import { LONGEST_PIECE_CHARS, type FilePiece, sizeOf } from "../files/pieces.js";
 import { holdsLine, isCallable, isContainer, isNamed, isTestCode, symbolOf, unitOf } from "../files/symbols.js";
 import { definedTerm } from "../index/fields.js";
 import type { Mention } from "../query/bug-report.js";
 import { nameMatchOf, shareOf } from "../query/matching.js";
 import type { Query } from "../query/query.js";
-import type { Search } from "../query/request.js";
+import type { CodeSearch } from "../query/request.js";
 import { NAME_SHARES, SPAN_WEIGHTS } from "../weights.js";
 import type { RankedFile } from "./file-ranking.js";
 import { within } from "./matched-lines.js";
@@ -16,7 +16,7 @@ import { termMatchIn } from "./passages.js";
 
 export type SpanMeasures = Record<keyof typeof SPAN_WEIGHTS, number>;
 
-export const NO_MEASURES = Object.fromEntries(Object.keys(SPAN_WEIGHTS).map((name) => [name, 0])) as SpanMeasures;
+const NO_MEASURES = Object.fromEntries(Object.keys(SPAN_WEIGHTS).map((name) => [name, 0])) as SpanMeasures;
 
 /** What a piece is whatever the query, worked out once. */
 type Traits = {
@@ -31,9 +31,9 @@ type Traits = {
 
 const LONGEST_COUNTED = 5;
 
-const knownTraits = new WeakMap<Piece, Traits>();
+const knownTraits = new WeakMap<FilePiece, Traits>();
 
-export function* measureSpans({ matcher, query }: Search, file: RankedFile, outline: Outline, pieces: Piece[]) {
+export function* measureSpans({ matcher, query }: CodeSearch, file: RankedFile, outline: Outline, pieces: FilePiece[]) {
   const { opened, matches, mentions } = file;
   const { lines } = opened;
   const termMatchOf = ({ startLine, endLine }: LineRange) =>
@@ -100,7 +100,7 @@ export function* measureSpans({ matcher, query }: Search, file: RankedFile, outl
   }
 }
 
-function traitsOf(lines: Lines, outline: Outline, { startLine, endLine, owner: index, shape }: Piece): Traits {
+function traitsOf(lines: Lines, outline: Outline, { startLine, endLine, owner: index, shape }: FilePiece): Traits {
   const owner = outline.definitions[index ?? -1];
   const symbol = symbolOf(outline, index);
   const opens = owner && startLine <= owner.nameLine && owner.nameLine <= endLine;
@@ -142,7 +142,7 @@ function isOfKind(definition: Definition | undefined, kind: Query["kind"]): bool
 }
 
 /** A frame's line may be from another release, so its function's name counts for more. */
-function fitOfFrame({ line = 0, symbol, weight }: Mention, piece: Piece, owner?: Definition): number {
+function fitOfFrame({ line = 0, symbol, weight }: Mention, piece: FilePiece, owner?: Definition): number {
   const hasLine = Number(holdsLine(piece, line));
   return weight * (symbol ? 0.75 * Number(owner?.name === symbol) + 0.25 * hasLine : hasLine);
 }

@@ -13,7 +13,7 @@ import { shallowClone } from "../../git/run.js";
 import { stagedChanges, touchedPaths } from "../../git/staging.js";
 import { shown } from "../../text/display.js";
 import { isBehindLink, readDiskText, whyUnread } from "../../workspace/disk.js";
-import { MOST_FILES } from "../../workspace/scan-listing.js";
+import { MOST_FILES } from "../../workspace/scan/listing.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import { Version } from "../../lineage/version.js";

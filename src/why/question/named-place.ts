@@ -7,7 +7,7 @@ import { definitionsOf } from "../../where/names/definitions.js";
 import { openSearch } from "../../where/query/request.js";
 import { locate } from "../../workspace/locate.js";
 import { parsePlace } from "../../workspace/place.js";
-import { scanFiles } from "../../workspace/scan.js";
+import { scanFiles } from "../../workspace/scan/scan.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Target } from "../../lineage/types.js";
 import { targetOf } from "../line/target.js";

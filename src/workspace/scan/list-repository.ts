@@ -4,27 +4,32 @@
  */
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { type Call, CouldNotLook } from "../evidence/call.js";
-import { listingSources, matchIgnoreRules } from "../git/ignore-rules.js";
-import { shownPaths } from "../git/ls-files.js";
-import type { Repository } from "../git/repository.js";
-import { GitFailure } from "../git/run.js";
-import { childOf, type Listing } from "./scan-listing.js";
-import type { Workspace } from "./workspace.js";
+import { type Call, CouldNotLook } from "../../evidence/call.js";
+import { listingSources, matchIgnoreRules } from "../../git/ignore-rules.js";
+import { shownPaths } from "../../git/ls-files.js";
+import type { Repository } from "../../git/repository.js";
+import { GitFailure } from "../../git/run.js";
+import { childOf, type FileListing } from "./listing.js";
+import type { Workspace } from "../workspace.js";
 
-type Context = { workspace: Workspace; listing: Listing; call: Call };
+type ListingContext = { workspace: Workspace; listing: FileListing; call: Call };
 
 /**
  * False, with nothing listed, where git has no say: there is no repository, it is broken, it ignores the workspace, or
  * git cannot get past an ignore file.
  */
-export async function listRepository(workspace: Workspace, listing: Listing, call: Call, top = "."): Promise<boolean> {
+export async function listRepository(
+  workspace: Workspace,
+  listing: FileListing,
+  call: Call,
+  top = ".",
+): Promise<boolean> {
   const repository = await workspace.repositoryIfAny(top);
   if (top !== ".") listing.repositories.push(top);
   return repository !== undefined && listFolder({ workspace, listing, call }, repository, top);
 }
 
-async function listFolder(context: Context, repository: Repository, top: string): Promise<boolean> {
+async function listFolder(context: ListingContext, repository: Repository, top: string): Promise<boolean> {
   const { workspace, listing, call } = context;
   const shown = await askGit(context, repository, top);
   if (!shown) return false;
@@ -65,7 +70,7 @@ async function listFolder(context: Context, repository: Repository, top: string)
 }
 
 /** A checked-out submodule, or a clone made inside the workspace. */
-async function listNested(context: Context, folder: string, outer: Repository): Promise<void> {
+async function listNested(context: ListingContext, folder: string, outer: Repository): Promise<void> {
   const repository = await context.workspace.repositoryIfAny(folder);
   // Another worktree of the same repository would only say everything twice.
   if (repository?.commonDir === outer.commonDir) context.listing.enter(folder);
@@ -75,7 +80,7 @@ async function listNested(context: Context, folder: string, outer: Repository): 
   }
 }
 
-async function askGit(context: Context, repository: Repository, top: string): Promise<Set<string> | undefined> {
+async function askGit(context: ListingContext, repository: Repository, top: string): Promise<Set<string> | undefined> {
   const { workspace, listing, call } = context;
   const shown = new Set<string>();
   const gather = async () => {

@@ -4,18 +4,18 @@
  */
 import { type Dirent, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { WhereforeError } from "../evidence/errors.js";
-import { hasPrivateName, isGitFolder, isInGitFolder } from "./private-folders.js";
-import { pathInside, realPathSoFar } from "./real-paths.js";
-import { isSettled, stampOf, statsOf } from "./scan-stamp.js";
-import type { Workspace } from "./workspace.js";
+import { WhereforeError } from "../../evidence/errors.js";
+import { hasPrivateName, isGitFolder, isInGitFolder } from "../private-folders.js";
+import { pathInside, realPathSoFar } from "../real-paths.js";
+import { isSettled, stampOf, statsOf } from "./stamp.js";
+import type { Workspace } from "../workspace.js";
 
 export const MOST_FILES = 500_000;
 /** The stamp of something that was changing when it was looked at. It equals no other. */
 const UNSETTLED = Number.NaN;
 const ABSENT = -1;
 
-export class Listing {
+export class FileListing {
   /** Files, links and special files, none of them behind a link. Some may have been deleted. */
   readonly paths: string[] = [];
   readonly unreadableFolders: string[] = [];

@@ -2,16 +2,16 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import ignore, { type Ignore } from "ignore";
-import type { Call } from "../evidence/call.js";
-import { readDiskText } from "./disk.js";
-import { listRepository } from "./scan-git.js";
-import { childOf, type Listing } from "./scan-listing.js";
-import type { Workspace } from "./workspace.js";
+import type { Call } from "../../evidence/call.js";
+import { readDiskText } from "../disk.js";
+import { listRepository } from "./list-repository.js";
+import { childOf, type FileListing } from "./listing.js";
+import type { Workspace } from "../workspace.js";
 
 /** `mayName` matches at least the file names that some rule does. It spares most files a test against every rule. */
 type Rules = { all: Ignore; mayName: RegExp };
 
-export async function listPlainFolder(workspace: Workspace, listing: Listing, call: Call): Promise<void> {
+export async function listPlainFolder(workspace: Workspace, listing: FileListing, call: Call): Promise<void> {
   const { root } = workspace;
   const pending: { folder: string; inherited?: Rules }[] = [{ folder: "." }];
   for (let next = pending.pop(); next; next = pending.pop()) {
@@ -41,12 +41,12 @@ function rulesIn(root: string, folder: string, inherited: Rules | undefined): Ru
   const all = ignore({ ignorecase: false, allowRelativePaths: true })
     .add(inherited?.all ?? [])
     .add(folder === "." ? lines : lines.map((line) => rootedRule(folder, line)));
-  const names = lines.filter((line) => !line.startsWith("!") && !line.endsWith("/")).map(telltaleOf);
+  const names = lines.filter((line) => !line.startsWith("!") && !line.endsWith("/")).map(requiredTextOf);
   return { all, mayName: new RegExp([inherited?.mayName.source ?? "(?!)", ...names].join("|")) };
 }
 
 /** A pattern for plain text that a file's name must hold to match the rule. Empty, so matching all, if there is none. */
-function telltaleOf(rule: string): string {
+function requiredTextOf(rule: string): string {
   const name = rule.slice(rule.lastIndexOf("/") + 1).trimEnd();
   if (/\[[^\]]*\//.test(rule)) return "";
   const parts = name.replace(/[[\\].*/, "*").split(/[*?]/);

@@ -4,16 +4,16 @@
  */
 import { realpathSync, type Stats } from "node:fs";
 import { availableParallelism } from "node:os";
-import { type Call, unlessAborted } from "../evidence/call.js";
-import { codeOf } from "../evidence/errors.js";
-import { sha256 } from "../evidence/hash.js";
-import { readDiskBytes, whyUnread } from "./disk.js";
-import { pathInside } from "./real-paths.js";
-import { listRepository } from "./scan-git.js";
-import { Listing } from "./scan-listing.js";
-import type { Partner } from "./scan-partner.js";
-import { isSettled, stampOf, statsOf } from "./scan-stamp.js";
-import { oncePer, type Workspace } from "./workspace.js";
+import { type Call, unlessAborted } from "../../evidence/call.js";
+import { codeOf } from "../../evidence/errors.js";
+import { sha256 } from "../../evidence/hash.js";
+import { readDiskBytes, whyUnread } from "../disk.js";
+import { pathInside } from "../real-paths.js";
+import { listRepository } from "./list-repository.js";
+import { FileListing } from "./listing.js";
+import type { StampThread } from "./stamp-thread.js";
+import { isSettled, stampOf, statsOf } from "./stamp.js";
+import { oncePer, type Workspace } from "../workspace.js";
 
 export type ScannedFile = {
   readonly path: string;
@@ -36,7 +36,7 @@ export const NOTHING_SCANNED: Scan = { files: [], skipped: [], outsideSparseChec
 /** The same object as last time if nothing changed. Throws `CouldNotLook` at the deadline. */
 export function scanFiles(workspace: Workspace, call: Call): Promise<Scan> {
   return withNames(workspace, call, async (names, state) => {
-    await look(workspace, state, names, call);
+    await stampAll(workspace, state, names, call);
     if (names.isChanged) state.scan = scanOf(names, state.scan);
     names.isChanged = false;
     return state.scan;
@@ -44,7 +44,7 @@ export function scanFiles(workspace: Workspace, call: Call): Promise<Scan> {
 }
 
 /** The names alone, which takes no look at each file. */
-export function listFiles(workspace: Workspace, call: Call): Promise<Listing> {
+export function listFiles(workspace: Workspace, call: Call): Promise<FileListing> {
   return withNames(workspace, call, ({ listing }) => listing);
 }
 
@@ -52,7 +52,7 @@ export function listFiles(workspace: Workspace, call: Call): Promise<Listing> {
 function withNames<T>(
   workspace: Workspace,
   call: Call,
-  work: (names: Names, state: State) => T | Promise<T>,
+  work: (names: Names, state: ScanState) => T | Promise<T>,
 ): Promise<T> {
   const state = stateOf(workspace);
   const before = state.turn;
@@ -64,18 +64,18 @@ function withNames<T>(
   return mine;
 }
 
-/** A file, or why it is skipped, or undefined for nothing worth a word. */
-type Found = ScannedFile | string | undefined;
-/** A listing, with what was last found at each of its paths, and whether `State.scan` has yet to show that. */
-type Names = { listing: Listing; absolutePaths: string[]; found: Found[]; isChanged: boolean };
-type State = { turn: Promise<void>; names?: Names; scan: Scan; partner?: Partner };
+/** A file, or why it is skipped, or undefined if there is nothing to report. */
+type PathState = ScannedFile | string | undefined;
+/** A listing, with what was last found at each of its paths, and whether `ScanState.scan` has yet to show that. */
+type Names = { listing: FileListing; absolutePaths: string[]; found: PathState[]; isChanged: boolean };
+type ScanState = { turn: Promise<void>; names?: Names; scan: Scan; stampThread?: StampThread };
 
-const stateOf = oncePer<Workspace, State>(() => ({ turn: Promise.resolve(), scan: NOTHING_SCANNED }));
+const stateOf = oncePer<Workspace, ScanState>(() => ({ turn: Promise.resolve(), scan: NOTHING_SCANNED }));
 
 async function list(workspace: Workspace, call: Call): Promise<Names> {
-  const listing = new Listing(workspace);
+  const listing = new FileListing(workspace);
   if (!(await listRepository(workspace, listing, call))) {
-    const { listPlainFolder } = await import("./scan-plain.js");
+    const { listPlainFolder } = await import("./list-folder.js");
     await listPlainFolder(workspace, listing, call);
   }
   listing.paths.sort();
@@ -85,34 +85,34 @@ async function list(workspace: Workspace, call: Call): Promise<Names> {
   return { listing, absolutePaths, found: [], isChanged: true };
 }
 
-const FILES_PER_BREATH = 1024;
-/** Fewer take less time than it is worth a thread's memory to halve. */
-const FILES_FOR_A_PARTNER = 10_000;
+const FILES_A_BATCH = 1024;
+/** With fewer files, the time saved is not worth a thread's memory. */
+const FILES_FOR_A_THREAD = 10_000;
 
 /** Undefined if it is not worth it. A first scan may be the only one, so it gets no help. */
-async function askPartner(workspace: Workspace, state: State, { absolutePaths, found }: Names) {
-  if (found.length < FILES_FOR_A_PARTNER || availableParallelism() < 2) return undefined;
-  const { Partner } = await import("./scan-partner.js");
+async function startStamping(workspace: Workspace, state: ScanState, { absolutePaths, found }: Names) {
+  if (found.length < FILES_FOR_A_THREAD || availableParallelism() < 2) return undefined;
+  const { StampThread } = await import("./stamp-thread.js");
   try {
-    return (state.partner ??= new Partner(workspace)).start(absolutePaths);
+    return (state.stampThread ??= new StampThread(workspace)).start(absolutePaths);
   } catch {
     return undefined; // this process may not start threads
   }
 }
 
-async function look(workspace: Workspace, state: State, names: Names, call: Call): Promise<void> {
+async function stampAll(workspace: Workspace, state: ScanState, names: Names, call: Call): Promise<void> {
   const { listing, absolutePaths, found } = names;
-  const shared = await askPartner(workspace, state, names);
-  for (let from = 0; from < absolutePaths.length; from += FILES_PER_BREATH) {
+  const shared = await startStamping(workspace, state, names);
+  for (let from = 0; from < absolutePaths.length; from += FILES_A_BATCH) {
     if (from > 0) await call.breathe();
     call.signal.throwIfAborted();
-    const to = Math.min(absolutePaths.length, from + FILES_PER_BREATH);
+    const to = Math.min(absolutePaths.length, from + FILES_A_BATCH);
     if (shared) Atomics.store(shared.reached, 0, to);
     const nowMs = Date.now();
     for (let i = from; i < to; i++) {
       const last = found[i];
       if (typeof last === "object" && last.stamp === shared?.stamps[i]) continue;
-      const now = lookAt(workspace.root, listing.paths[i]!, statsOf(absolutePaths[i]!), nowMs);
+      const now = stateOfPath(workspace.root, listing.paths[i]!, statsOf(absolutePaths[i]!), nowMs);
       if (i < found.length && isSame(last, now)) continue;
       found[i] = now;
       names.isChanged = true;
@@ -120,7 +120,7 @@ async function look(workspace: Workspace, state: State, names: Names, call: Call
   }
 }
 
-function isSame(a: Found, b: Found): boolean {
+function isSame(a: PathState, b: PathState): boolean {
   return typeof a === "object" && typeof b === "object" ? a.stamp === b.stamp && a.path === b.path : a === b;
 }
 
@@ -143,7 +143,7 @@ function scanOf({ listing, found }: Names, last: Scan): Scan {
   return hasSameFiles && unread(scan) === unread(last) ? last : scan;
 }
 
-function lookAt(root: string, path: string, stats: Stats | undefined | null, nowMs: number): Found {
+function stateOfPath(root: string, path: string, stats: Stats | undefined | null, nowMs: number): PathState {
   if (stats?.isFile()) {
     return { path, size: stats.size, stamp: isSettled(stats, nowMs) ? stampOf(stats) : stampByContent(root, path) };
   }

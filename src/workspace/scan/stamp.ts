@@ -1,6 +1,6 @@
 /** Tells from a file's metadata whether it may have changed, and when the metadata is too young to tell. */
 import { lstatSync, type Stats, statSync } from "node:fs";
-import { codeOf } from "../evidence/errors.js";
+import { codeOf } from "../../evidence/errors.js";
 
 /** Kernels advance file times every 1 to 16 ms. */
 const FINE_TICK_MS = 25;
