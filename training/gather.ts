@@ -8,7 +8,7 @@ import { Source, type SourceAddress } from "../src/evidence/source.js";
 import { rereadPost } from "../src/forge/open.js";
 import { type Commit, readCommit } from "../src/git/commit.js";
 import { committedSource } from "../src/git/tree.js";
-import { buildHistoryIndex } from "../src/history/build.js";
+import { buildHistoryIndex } from "../src/history/index/build.js";
 import { traceLineage } from "../src/lineage/trace.js";
 import { type CodeWords, wordsOfCode } from "../src/why/line/compare.js";
 import { stagesForCode } from "../src/why/line/stages.js";

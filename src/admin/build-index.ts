@@ -5,8 +5,8 @@ import { readAllThreads } from "../forge/open.js";
 import { SERVICES, type ServiceId } from "../forge/services.js";
 import { counted, inline } from "../text/display.js";
 import { buildCodeIndex } from "../where/index/code-index.js";
-import { buildHistoryIndex } from "../history/build.js";
-import { embedHistory } from "../history/meaning.js";
+import { buildHistoryIndex } from "../history/index/build.js";
+import { embedHistory } from "../history/search/meaning.js";
 import { inEachRepository } from "../workspace/repositories.js";
 import type { Workspace } from "../workspace/workspace.js";
 

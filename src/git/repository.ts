@@ -9,7 +9,7 @@ import { isAbsolute, posix, relative, resolve, sep } from "node:path";
 import { CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { shown } from "../text/display.js";
-import { ignoredAmong } from "./ignored.js";
+import { ignoredAmong } from "./worktree/ignored.js";
 import { ObjectReader } from "./objects.js";
 import { type Environment, Git, GitFailure, missingObject } from "./run.js";
 

@@ -2,7 +2,13 @@
 import { LRUCache } from "lru-cache";
 import type { Call } from "../evidence/call.js";
 import { isOutsideWorkspace, type Repository } from "../git/repository.js";
-import { type PathChange, renamesBetween, type Summary, streamSummaries, streamTouching } from "../git/summaries.js";
+import {
+  type PathChange,
+  renamesBetween,
+  type Summary,
+  streamSummaries,
+  streamTouching,
+} from "../git/log/summaries.js";
 import { oncePer } from "../workspace/workspace.js";
 import { reachKey, type Tip } from "./reach.js";
 

@@ -1,6 +1,6 @@
 /** Reads a request's `range`, `since` and `until`. Bad input stops here. */
 import { WhereforeError } from "../evidence/errors.js";
-import { parseDate } from "../git/dates.js";
+import { parseDate } from "../git/log/dates.js";
 import type { Repository } from "../git/repository.js";
 import { shown } from "../text/display.js";
 

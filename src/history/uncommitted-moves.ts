@@ -3,7 +3,7 @@ import { existsSync, statSync } from "node:fs";
 import { join, posix } from "node:path";
 import type { Call } from "../evidence/call.js";
 import { readCommit } from "../git/commit.js";
-import { shownPaths } from "../git/ls-files.js";
+import { shownPaths } from "../git/worktree/ls-files.js";
 import type { Repository } from "../git/repository.js";
 import { committedSource, entryAt, listCommittedFiles } from "../git/tree.js";
 import { workingSource } from "../workspace/disk.js";

@@ -2,8 +2,8 @@
 import type { Commit } from "../git/commit.js";
 import type { VersionReader } from "./reader.js";
 import { RENAMED } from "./elsewhere.js";
-import { shareOfLines } from "./resemblance.js";
-import type { Version } from "./version.js";
+import { shareOfLines } from "./match/resemblance.js";
+import type { Version } from "./code/version.js";
 
 /** In commits along first parents. Asking git for the deletion instead would walk all history for every new file. */
 const LONGEST_ABSENCE = 1000;

@@ -2,11 +2,11 @@
  * The commit that last changed each of many lines. A trace for each would be too slow, so git's blame does the walk,
  * and is sent on from wherever it stops at a commit that only wrapped lines or changed quotes and semicolons.
  */
-import { type BlamedLine, blameLines, type FileAt } from "../git/blame.js";
-import { differencesOf } from "./align.js";
+import { type BlamedLine, blameLines, type FileAt } from "../git/log/blame.js";
+import { differencesOf } from "./code/align.js";
 import type { VersionReader } from "./reader.js";
-import { dialectOf, essenceOf, PROSE, type Token, tokenize } from "./tokens.js";
-import type { Version } from "./version.js";
+import { dialectOf, essenceOf, PROSE, type Token, tokenize } from "./code/tokens.js";
+import type { Version } from "./code/version.js";
 
 /** A reformat is cut into several hunks where a line such as `}` happens to be on both sides. */
 const MOST_JOINED_HUNKS = 3;

@@ -1,13 +1,13 @@
 /** Looks for a piece of code in the other files that a change touched: after a rename, a move or a split. */
 import { posix } from "node:path";
-import type { ChangedFile } from "../git/changes.js";
+import type { ChangedFile } from "../git/diff/changes.js";
 import { partsOf } from "../text/terms.js";
 import { isProse } from "../syntax/roles.js";
 import { oncePer } from "../workspace/workspace.js";
 import type { VersionReader } from "./reader.js";
-import { type Found, findPiece, type Piece, wholeFile, wordsIn } from "./piece.js";
-import { holdsSome, probesOf, shareOfLines } from "./resemblance.js";
-import type { Version } from "./version.js";
+import { type Found, findPiece, type Piece, wholeFile, wordsIn } from "./match/piece.js";
+import { holdsSome, probesOf, shareOfLines } from "./match/resemblance.js";
+import type { Version } from "./code/version.js";
 
 /** Files read for one change, likeliest first; and of those, the ones that are compared in full. */
 const MOST_READ = 1000;

@@ -2,7 +2,7 @@
 import { parentsOfAncestors } from "../git/ancestors.js";
 import type { Commit } from "../git/commit.js";
 import type { VersionReader } from "./reader.js";
-import type { Piece } from "./piece.js";
+import type { Piece } from "./match/piece.js";
 import { BEYOND_DOUBT, findInFormerFile, findPredecessor } from "./predecessor.js";
 
 /** With neither, HEAD does not descend from the commit and does not hold the code. */

@@ -1,7 +1,7 @@
 /** Files that git stores through a filter, such as LFS or git-crypt. No filter is ever run, so their history cannot be read. */
 import { sha256 } from "../evidence/hash.js";
-import { shareOfLines } from "./resemblance.js";
-import type { Version } from "./version.js";
+import { shareOfLines } from "./match/resemblance.js";
+import type { Version } from "./code/version.js";
 
 const LFS_POINTER = /^version https:\/\/git-lfs\S+\n(?:ext-.*\n)*oid sha256:(\w+)\n/;
 

@@ -1,10 +1,10 @@
 /** One step back: what a piece of code was before a change, looking in the cheapest places first. */
-import type { ChangedFile } from "../git/changes.js";
+import type { ChangedFile } from "../git/diff/changes.js";
 import type { VersionReader } from "./reader.js";
 import { better, findElsewhere, findFormerFile } from "./elsewhere.js";
-import { SAME_CODE } from "./likeness.js";
-import { type Found, findPiece, findUntouched, withTokens, type Piece } from "./piece.js";
-import type { Version } from "./version.js";
+import { SAME_CODE } from "./match/likeness.js";
+import { type Found, findPiece, findUntouched, withTokens, type Piece } from "./match/piece.js";
+import type { Version } from "./code/version.js";
 
 export type Predecessor = {
   found?: Found;

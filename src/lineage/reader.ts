@@ -1,10 +1,10 @@
 /** What a trace reads from git. All that it keeps between calls is keyed by a commit or a blob, and so is never stale. */
 import { LRUCache } from "lru-cache";
 import type { Call } from "../evidence/call.js";
-import { ChangeGraph } from "../git/change-graph.js";
-import { type ChangedFile, changedFiles } from "../git/changes.js";
+import { ChangeGraph } from "../git/log/change-graph.js";
+import { type ChangedFile, changedFiles } from "../git/diff/changes.js";
 import { type Commit, readCommit } from "../git/commit.js";
-import { FileLog } from "../git/file-log.js";
+import { FileLog } from "../git/log/file-log.js";
 import { mailmapOf } from "../git/mailmap.js";
 import type { GitObject } from "../git/objects.js";
 import type { Repository } from "../git/repository.js";
@@ -12,7 +12,7 @@ import { missingObject } from "../git/run.js";
 import { entryAt } from "../git/tree.js";
 import { decodeFile, encodingOf, isNotebook } from "../text/decode.js";
 import { oncePer } from "../workspace/workspace.js";
-import { Version } from "./version.js";
+import { Version } from "./code/version.js";
 
 /** A larger file is data: it is followed as a whole, with no text. */
 const LARGEST_TRACED_BYTES = 8 * 2 ** 20;

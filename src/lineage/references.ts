@@ -1,9 +1,9 @@
 /** Whether anything names the definition that a piece of code is, or is in. */
 import type { Call } from "../evidence/call.js";
-import { filesWithWord } from "../git/grep.js";
+import { filesWithWord } from "../git/worktree/grep.js";
 import type { Repository } from "../git/repository.js";
-import { type Piece, unitOf } from "./piece.js";
-import { scopeOf, type Structure, type Unit } from "./units.js";
+import { type Piece, unitOf } from "./match/piece.js";
+import { scopeOf, type Structure, type Unit } from "./code/units.js";
 
 /** Called by a runtime, a framework or a test runner, and so never by name. */
 const ENTRY_POINT = /^(?:main|init|constructor|default|exports|__\w+__|(?:[Tt]est|Benchmark|Example|Fuzz)\w*)$/;

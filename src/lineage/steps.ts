@@ -1,13 +1,13 @@
 /** Describes the revisions that a walk finds: what changed, how much else did, and the lines before and after. */
-import { ignoredAmong } from "../git/ignored.js";
+import { ignoredAmong } from "../git/worktree/ignored.js";
 import { isOutsideWorkspace } from "../git/repository.js";
 import { cut } from "../text/display.js";
 import { Lines } from "../text/lines.js";
 import type { Redactor } from "../text/redact.js";
 import type { VersionReader } from "./reader.js";
-import { differInHead, differInLogic, editSize, linesOf } from "./difference.js";
-import { statementJoinedWith } from "./joins.js";
-import type { Piece } from "./piece.js";
+import { differInHead, differInLogic, editSize, linesOf } from "./match/difference.js";
+import { statementJoinedWith } from "./match/joins.js";
+import type { Piece } from "./match/piece.js";
 import type { Place, TracedStep } from "./types.js";
 import type { Revision } from "./walk.js";
 

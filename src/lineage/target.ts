@@ -2,10 +2,10 @@
 import { WhereforeError } from "../evidence/errors.js";
 import { inline, shown } from "../text/display.js";
 import { checkRange, formatPlace } from "../workspace/place.js";
-import { headOf, type Piece, pieceAt, unitOf, wholeFile } from "./piece.js";
+import { headOf, type Piece, pieceAt, unitOf, wholeFile } from "./match/piece.js";
 import type { Target } from "./types.js";
-import type { Stretch } from "./units.js";
-import type { Extent, Version } from "./version.js";
+import type { Stretch } from "./code/units.js";
+import type { Extent, Version } from "./code/version.js";
 
 export function pieceFor(version: Version, { path, line, endLine, text }: Target): Piece {
   if (line === undefined) {

@@ -5,23 +5,23 @@ import { type Call, CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { sha256, shortId } from "../evidence/hash.js";
 import type { Commit } from "../git/commit.js";
-import { incomingCommit } from "../git/in-progress.js";
+import { incomingCommit } from "../git/worktree/in-progress.js";
 import { isOutsideWorkspace, NO_COMMITS } from "../git/repository.js";
 import { inline } from "../text/display.js";
 import { readDiskText, whyUncertain, whyUnread } from "../workspace/disk.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { VersionReader } from "./reader.js";
-import { changeBetween, linesOf } from "./difference.js";
+import { changeBetween, linesOf } from "./match/difference.js";
 import { findInTemplate } from "./elsewhere.js";
-import { filteredAmong } from "../git/filters.js";
+import { filteredAmong } from "../git/worktree/filters.js";
 import { looksFiltered } from "./filtered.js";
 import { ignoredRevisions } from "./ignored-revisions.js";
-import { bodyOf, type Piece, unitOf, withTokens } from "./piece.js";
+import { bodyOf, type Piece, unitOf, withTokens } from "./match/piece.js";
 import { findInFormerFile, findPredecessor } from "./predecessor.js";
 import { addTexts, placeOf, stepOf } from "./steps.js";
 import { pieceFor } from "./target.js";
 import type { Lineage, Target, TracedStep } from "./types.js";
-import { Version } from "./version.js";
+import { Version } from "./code/version.js";
 import { type Revision, Walk } from "./walk.js";
 
 /** Where a walk starts. With no `piece`, no commit has the code. */

@@ -4,10 +4,10 @@ import type { Commit } from "../git/commit.js";
 import { shallowClone } from "../git/run.js";
 import type { VersionReader } from "./reader.js";
 import { beforeDeletion, graftedParents } from "./beyond-parents.js";
-import { changeBetween, textOf } from "./difference.js";
-import { findByPosition, findUntouched, type Piece, signatureOf } from "./piece.js";
+import { changeBetween, textOf } from "./match/difference.js";
+import { findByPosition, findUntouched, type Piece, signatureOf } from "./match/piece.js";
 import { findInFormerFile, findPredecessor, type Predecessor } from "./predecessor.js";
-import type { Version } from "./version.js";
+import type { Version } from "./code/version.js";
 
 /** One commit that touched the piece. */
 export type Revision = {

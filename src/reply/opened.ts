@@ -2,7 +2,7 @@
 import { shortId } from "../evidence/hash.js";
 import type { ChangedFile, Citations, Result } from "../evidence/results.js";
 import type { Quote, Source } from "../evidence/source.js";
-import type { FilePatch } from "../git/patches.js";
+import type { FilePatch } from "../git/diff/patches.js";
 import { abridged, counted, inline } from "../text/display.js";
 import type { Opened } from "../why/search/open.js";
 import { changeOf, renderChange } from "./changes.js";

@@ -3,7 +3,7 @@ import { type Call, CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { type Commit, readCommit } from "../git/commit.js";
 import { notesOf } from "../git/notes.js";
-import { filePatch } from "../git/patches.js";
+import { filePatch } from "../git/diff/patches.js";
 import { rereadPost } from "../forge/open.js";
 import { Lines } from "../text/lines.js";
 import { readDiskText, whyUnread } from "../workspace/disk.js";

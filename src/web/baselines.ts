@@ -4,7 +4,7 @@ import type { Anthropic } from "@anthropic-ai/sdk";
 import { type Call, CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { readCommit } from "../git/commit.js";
-import { commitsMentioning } from "../git/log-grep.js";
+import { commitsMentioning } from "../git/log/log-grep.js";
 import { openClaude } from "../models/claude.js";
 import { withoutSecrets } from "../text/redact.js";
 import { keyTermsOf, wordsOf } from "../text/terms.js";

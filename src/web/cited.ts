@@ -2,8 +2,8 @@
 import type { Change, Citation } from "../evidence/results.js";
 import { webLinksOf } from "../forge/links.js";
 import { readCommit } from "../git/commit.js";
-import type { FileDiff } from "../git/diff.js";
-import { filePatch } from "../git/patches.js";
+import type { FileDiff } from "../git/diff/parse.js";
+import { filePatch } from "../git/diff/patches.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Cited, CommitPlace, Listed } from "./protocol.js";
 

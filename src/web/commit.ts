@@ -2,7 +2,7 @@
 import type { Call } from "../evidence/call.js";
 import { webLinksOf } from "../forge/links.js";
 import type { Commit } from "../git/commit.js";
-import { commitPatches } from "../git/patches.js";
+import { commitPatches } from "../git/diff/patches.js";
 import { isOutsideWorkspace } from "../git/repository.js";
 import { shallowClone } from "../git/run.js";
 import { VersionReader } from "../lineage/reader.js";

@@ -1,7 +1,7 @@
 /** Two versions of a file as the rows of a diff, for a commit and for the uncommitted changes alike. */
-import type { ChangedFile } from "../git/changes.js";
-import { align, differencesOf } from "../lineage/align.js";
-import type { Version } from "../lineage/version.js";
+import type { ChangedFile } from "../git/diff/changes.js";
+import { align, differencesOf } from "../lineage/code/align.js";
+import type { Version } from "../lineage/code/version.js";
 import { Lines } from "../text/lines.js";
 import type { Redactor } from "../text/redact.js";
 import type { ChangedPath, DiffRow, DiffView } from "./protocol.js";

@@ -1,15 +1,15 @@
 /** For a stretch of a file, the commit behind each run of lines, and the reason that its message states. */
 import type { Call } from "../evidence/call.js";
 import type { Quote } from "../evidence/source.js";
-import { blameLines } from "../git/blame.js";
+import { blameLines } from "../git/log/blame.js";
 import type { Commit } from "../git/commit.js";
 import { isOutsideWorkspace } from "../git/repository.js";
-import { stagedChanges } from "../git/staging.js";
+import { stagedChanges } from "../git/worktree/staging.js";
 import { VersionReader } from "../lineage/reader.js";
 import { blamePastReformats } from "../lineage/blame.js";
 import { findFormerFile } from "../lineage/elsewhere.js";
 import { ignoredRevisions } from "../lineage/ignored-revisions.js";
-import { Version } from "../lineage/version.js";
+import { Version } from "../lineage/code/version.js";
 import { statedReason } from "../why/passages/reason.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { openShownFile, type VersionedFile } from "./files.js";

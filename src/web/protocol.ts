@@ -2,8 +2,8 @@
 import type { SearchHistoryArguments, SelectContextArguments } from "../evidence/arguments.js";
 import type { Progress } from "../evidence/call.js";
 import type { Change, Citation, Citations, Finding, Gap, Report, Result, Selection } from "../evidence/results.js";
-import type { FileDiff } from "../git/diff.js";
-import type { LoggedCommit } from "../git/log-grep.js";
+import type { FileDiff } from "../git/diff/parse.js";
+import type { LoggedCommit } from "../git/log/log-grep.js";
 import type { Receipt } from "../reply/receipt.js";
 import type { Place } from "../workspace/place.js";
 

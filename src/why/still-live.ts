@@ -6,12 +6,12 @@ import type { Commit } from "../git/commit.js";
 import { isOutsideWorkspace, type Repository } from "../git/repository.js";
 import { counted } from "../text/display.js";
 import { VersionReader } from "../lineage/reader.js";
-import { differInLogic, linesOf } from "../lineage/difference.js";
+import { differInLogic, linesOf } from "../lineage/match/difference.js";
 import { fateOf } from "../lineage/fate.js";
-import { type Piece, pieceAt, wholeFile } from "../lineage/piece.js";
+import { type Piece, pieceAt, wholeFile } from "../lineage/match/piece.js";
 import { unusedName } from "../lineage/references.js";
 import type { Lineage, Target, TracedStep } from "../lineage/types.js";
-import { Version } from "../lineage/version.js";
+import { Version } from "../lineage/code/version.js";
 import { reverts } from "../git/reverts.js";
 
 /** `reasonCommit` gave the reason. If it is no step of the lineage, the logic is compared with the origin's. */

@@ -3,8 +3,8 @@ import { structuredPatch } from "diff";
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { readCommit } from "../../src/git/commit.js";
-import { parseFileDiff } from "../../src/git/diff.js";
-import { commitPatches, filePatch } from "../../src/git/patches.js";
+import { parseFileDiff } from "../../src/git/diff/parse.js";
+import { commitPatches, filePatch } from "../../src/git/diff/patches.js";
 import { workspaceOf } from "../support/internals.js";
 import { makeRepo } from "../support/repo.js";
 

@@ -1,8 +1,8 @@
 import { expect, test } from "vitest";
 import { Call } from "../../src/evidence/call.js";
-import { FileLog } from "../../src/git/file-log.js";
+import { FileLog } from "../../src/git/log/file-log.js";
 import { mergesThatBrought } from "../../src/lineage/merges.js";
-import { Version } from "../../src/lineage/version.js";
+import { Version } from "../../src/lineage/code/version.js";
 import { workspaceOf } from "../support/internals.js";
 import { makeRepo } from "../support/repo.js";
 import { BACKOFF, CONNECT, text, trace } from "./support.js";

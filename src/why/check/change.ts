@@ -6,17 +6,17 @@ import { WhereforeError } from "../../evidence/errors.js";
 import { sha256, shortId } from "../../evidence/hash.js";
 import { compareText } from "../../evidence/signals.js";
 import { mergeBase } from "../../git/ancestors.js";
-import type { ChangedFile } from "../../git/changes.js";
+import type { ChangedFile } from "../../git/diff/changes.js";
 import type { Commit } from "../../git/commit.js";
 import { isOutsideWorkspace, NO_COMMITS } from "../../git/repository.js";
 import { shallowClone } from "../../git/run.js";
-import { stagedChanges, touchedPaths } from "../../git/staging.js";
+import { stagedChanges, touchedPaths } from "../../git/worktree/staging.js";
 import { shown } from "../../text/display.js";
 import { isBehindLink, readDiskText, whyUnread } from "../../workspace/disk.js";
 import { MOST_FILES } from "../../workspace/scan/listing.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { VersionReader } from "../../lineage/reader.js";
-import { Version } from "../../lineage/version.js";
+import { Version } from "../../lineage/code/version.js";
 
 export type CheckedChange = {
   /** What the change is made to. */

@@ -1,5 +1,5 @@
 /** The fixes that a change's result undoes, against one commit: its base, or the other side of a merge. */
-import type { ChangedFile } from "../../git/changes.js";
+import type { ChangedFile } from "../../git/diff/changes.js";
 import type { Commit } from "../../git/commit.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import { candidatesFor } from "./candidates.js";

@@ -1,6 +1,6 @@
 /** What an edit did to one file, word by word. It reads nothing. The checked change and an old fix are both described so. */
-import { align, differencesOf, type Window } from "../../lineage/align.js";
-import type { Version } from "../../lineage/version.js";
+import { align, differencesOf, type Window } from "../../lineage/code/align.js";
+import type { Version } from "../../lineage/code/version.js";
 import { growth, runsOver, type Totals, totalsOf, type Word, wordsOf } from "./words.js";
 
 /** Changed words that stand close together. */

@@ -1,7 +1,7 @@
 /** The edits of a whole change or commit, with renamed files paired, in time that grows with the change alone. */
-import type { ChangedFile } from "../../git/changes.js";
+import type { ChangedFile } from "../../git/diff/changes.js";
 import type { VersionReader } from "../../lineage/reader.js";
-import type { Version } from "../../lineage/version.js";
+import type { Version } from "../../lineage/code/version.js";
 import { languageOf } from "../../syntax/languages.js";
 import { isProse, roleOfPath } from "../../syntax/roles.js";
 import { type WordEdit, editBetween } from "./edit.js";

@@ -2,7 +2,7 @@
 import type { Commit } from "../../git/commit.js";
 import { isRevert } from "../../git/reverts.js";
 import { withoutTrailers } from "../../git/trailers.js";
-import { routineOf } from "../../history/routine.js";
+import { routineOf } from "../../history/index/routine.js";
 
 /** Gravest first. */
 export const SORTS = ["security", "revert", "bugFix", "workaround", "compatibility", "performance"] as const;

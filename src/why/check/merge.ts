@@ -1,8 +1,8 @@
 /** A merge has two sides, and resolving a conflict can drop a fix of either. */
 import { mergeBase } from "../../git/ancestors.js";
-import type { ChangedFile } from "../../git/changes.js";
+import type { ChangedFile } from "../../git/diff/changes.js";
 import type { Commit } from "../../git/commit.js";
-import { incomingCommit } from "../../git/in-progress.js";
+import { incomingCommit } from "../../git/worktree/in-progress.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import type { CheckedChange } from "./change.js";

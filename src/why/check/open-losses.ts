@@ -1,5 +1,5 @@
 /** The losses of one file that its history has not yet accounted for, compared with one patch after another. */
-import type { FileDiff, Hunk } from "../../git/diff.js";
+import type { FileDiff, Hunk } from "../../git/diff/parse.js";
 import type { Loss } from "./losses.js";
 import {
   type CountsByText,

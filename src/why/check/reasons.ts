@@ -1,11 +1,11 @@
 /** The words to quote for an undone commit. They are looked for only once the edits have shown that it is undone. */
 import type { Quote } from "../../evidence/source.js";
 import type { Commit } from "../../git/commit.js";
-import { ignoredAmong } from "../../git/ignored.js";
+import { ignoredAmong } from "../../git/worktree/ignored.js";
 import { quotesRevertedTitle } from "../../git/reverts.js";
 import { committedSource } from "../../git/tree.js";
 import type { VersionReader } from "../../lineage/reader.js";
-import { pieceAt } from "../../lineage/piece.js";
+import { pieceAt } from "../../lineage/match/piece.js";
 import { stepOf } from "../../lineage/steps.js";
 import type { Lineage } from "../../lineage/types.js";
 import type { Workspace } from "../../workspace/workspace.js";

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { compareText } from "../../evidence/signals.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
-import { stagedSubmodules } from "../../git/staging.js";
+import { stagedSubmodules } from "../../git/worktree/staging.js";
 import { entryAt } from "../../git/tree.js";
 import { isBehindLink } from "../../workspace/disk.js";
 import type { Workspace } from "../../workspace/workspace.js";

@@ -1,8 +1,8 @@
 /** The tests that came with a fix, and whether the change removes them too. */
-import type { ChangedFile } from "../../git/changes.js";
+import type { ChangedFile } from "../../git/diff/changes.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
 import type { VersionReader } from "../../lineage/reader.js";
-import type { Version } from "../../lineage/version.js";
+import type { Version } from "../../lineage/code/version.js";
 import { roleOfPath } from "../../syntax/roles.js";
 import { versionsOf } from "./edits.js";
 import { growth, shareOf } from "./words.js";

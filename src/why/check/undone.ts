@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import type { Finding } from "../../evidence/results.js";
 import type { Signal } from "../../evidence/signals.js";
 import type { Quote } from "../../evidence/source.js";
-import type { ChangedFile } from "../../git/changes.js";
+import type { ChangedFile } from "../../git/diff/changes.js";
 import type { Commit } from "../../git/commit.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import { roleOfPath } from "../../syntax/roles.js";

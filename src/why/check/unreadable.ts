@@ -1,6 +1,6 @@
 /** The changed files whose history cannot be compared with them. Each is named in a gap, so none passes for checked. */
 import type { VersionReader } from "../../lineage/reader.js";
-import { filteredAmong } from "../../git/filters.js";
+import { filteredAmong } from "../../git/worktree/filters.js";
 import { isPointerTo, looksFiltered } from "../../lineage/filtered.js";
 import { languageOf } from "../../syntax/languages.js";
 import type { VersionPair } from "./edits.js";

@@ -1,6 +1,6 @@
 /** Code as a list of words that no formatter changes, and as the runs of three words by which two edits are compared. */
-import { isNameOrLiteral } from "../../lineage/bag.js";
-import { type Dialect, dialectOf, tokenize } from "../../lineage/tokens.js";
+import { isNameOrLiteral } from "../../lineage/code/bag.js";
+import { type Dialect, dialectOf, tokenize } from "../../lineage/code/tokens.js";
 
 export type Word = {
   text: string;

@@ -1,9 +1,9 @@
 /** Where the reason for traced code is looked for, nearest first. */
 import type { Call } from "../../evidence/call.js";
 import { type Commit, readCommit } from "../../git/commit.js";
-import { pickaxe } from "../../git/pickaxe.js";
+import { pickaxe } from "../../git/log/pickaxe.js";
 import { openHistory } from "../../history/history.js";
-import { rankCommits } from "../../history/rank.js";
+import { rankCommits } from "../../history/search/rank.js";
 import type { Lineage } from "../../lineage/types.js";
 import { counted } from "../../text/display.js";
 import { Lines } from "../../text/lines.js";

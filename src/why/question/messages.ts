@@ -1,8 +1,8 @@
 /** The commits that the history index finds for a question: in the whole history, and among those of one file. */
 import type { Call } from "../../evidence/call.js";
 import { openAsked } from "../../history/asked.js";
-import type { RankedCommit } from "../../history/rank.js";
-import { rankAcross } from "../../history/together.js";
+import type { RankedCommit } from "../../history/search/rank.js";
+import { rankAcross } from "../../history/search/together.js";
 import type { Field } from "../../store/commit-terms.js";
 import { keyTermsOf, wordsOf } from "../../text/terms.js";
 import { type Features, fewness } from "../rank/features.js";

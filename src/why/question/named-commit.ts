@@ -2,9 +2,9 @@
 import type { Call } from "../../evidence/call.js";
 import { isAncestor } from "../../git/ancestors.js";
 import { type Commit, readCommit } from "../../git/commit.js";
-import { commitPatches } from "../../git/patches.js";
+import { commitPatches } from "../../git/diff/patches.js";
 import type { History } from "../../history/history.js";
-import { isSubfolder } from "../../history/read-terms.js";
+import { isSubfolder } from "../../history/index/read-terms.js";
 
 export async function commitNamedIn(
   question: string,

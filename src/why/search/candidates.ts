@@ -1,11 +1,11 @@
 /** Reads the diffs of the commits that the index nominated, and ranks them again by what they did. */
 import type { Call } from "../../evidence/call.js";
 import { type Signal, scoreOf } from "../../evidence/signals.js";
-import { quotablePatches } from "../../git/patches.js";
+import { quotablePatches } from "../../git/diff/patches.js";
 import type { History } from "../../history/history.js";
 import { isAmong } from "../../history/path-history.js";
-import type { RankedCommit, RankedTerm } from "../../history/rank.js";
-import { discountSignals } from "../../history/signals.js";
+import type { RankedCommit, RankedTerm } from "../../history/search/rank.js";
+import { discountSignals } from "../../history/search/signals.js";
 import { PART, PART_OF } from "../../store/commit-terms.js";
 import { type Changes, changesTo } from "./changed-lines.js";
 import type { Sought } from "./sought.js";

@@ -1,9 +1,9 @@
 /** What a commit did to a query's words: the place in its diff where most of them were added or removed. */
 import type { Quote } from "../../evidence/source.js";
-import type { DiffLine, Hunk } from "../../git/diff.js";
-import type { FilePatch } from "../../git/patches.js";
-import { enclosingName, searchedHunks } from "../../history/commit-words.js";
-import type { RankedTerm } from "../../history/rank.js";
+import type { DiffLine, Hunk } from "../../git/diff/parse.js";
+import type { FilePatch } from "../../git/diff/patches.js";
+import { enclosingName, searchedHunks } from "../../history/index/commit-words.js";
+import type { RankedTerm } from "../../history/search/rank.js";
 import { isProse, roleOfPath } from "../../syntax/roles.js";
 import type { Extent } from "../../text/lines.js";
 import { clipped } from "../passages/cut.js";

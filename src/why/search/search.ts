@@ -2,8 +2,8 @@
 import type { Call } from "../../evidence/call.js";
 import { scoreOf } from "../../evidence/signals.js";
 import type { History } from "../../history/history.js";
-import { nominateByMeaning } from "../../history/meaning.js";
-import { type RankedTerm, rankCommits } from "../../history/rank.js";
+import { nominateByMeaning } from "../../history/search/meaning.js";
+import { type RankedTerm, rankCommits } from "../../history/search/rank.js";
 import { withoutSecrets } from "../../text/redact.js";
 import { keyTermsOf, wordsOf } from "../../text/terms.js";
 import { type Candidate, rankByChanges } from "./candidates.js";

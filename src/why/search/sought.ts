@@ -1,5 +1,5 @@
 /** Finds a query's terms and guesses in a text, and says how much of the query that is. */
-import type { RankedTerm } from "../../history/rank.js";
+import type { RankedTerm } from "../../history/search/rank.js";
 import { distinctTerms } from "../../text/cached-terms.js";
 import { wordsOf } from "../../text/terms.js";
 

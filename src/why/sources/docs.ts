@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Call } from "../../evidence/call.js";
 import type { Source } from "../../evidence/source.js";
-import type { FilePatch } from "../../git/patches.js";
+import type { FilePatch } from "../../git/diff/patches.js";
 import { committedSource, entryAt, readTree } from "../../git/tree.js";
 import type { Lineage } from "../../lineage/types.js";
 import { isChangelog, isDecisionRecord, isProse } from "../../syntax/roles.js";

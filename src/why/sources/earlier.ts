@@ -4,7 +4,7 @@ import type { Call } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
 import { isAncestor } from "../../git/ancestors.js";
 import { type Commit, readCommit } from "../../git/commit.js";
-import { linesWithText } from "../../git/grep.js";
+import { linesWithText } from "../../git/worktree/grep.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
 import { revertedIds } from "../../git/reverts.js";
 import { committedSource } from "../../git/tree.js";

@@ -1,7 +1,7 @@
 /** The commits along a lineage, each with the facts that say how far its words are about this code and no other. */
 import type { Call } from "../../evidence/call.js";
 import { notesOf } from "../../git/notes.js";
-import { type FilePatch, patchesOfCommits } from "../../git/patches.js";
+import { type FilePatch, patchesOfCommits } from "../../git/diff/patches.js";
 import { mergesThatBrought } from "../../lineage/merges.js";
 import type { Lineage, Place, TracedStep } from "../../lineage/types.js";
 import { roleOfPath } from "../../syntax/roles.js";

@@ -1,5 +1,5 @@
 /** What else a commit did besides writing the traced code. The less, the surer that its message is about this code. */
-import type { FilePatch } from "../../git/patches.js";
+import type { FilePatch } from "../../git/diff/patches.js";
 import type { TracedStep } from "../../lineage/types.js";
 import { roleOfPath } from "../../syntax/roles.js";
 import { cut } from "../../text/display.js";

@@ -1,6 +1,6 @@
 /** The pane that shows a file or a folder. */
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import { align } from "../../../lineage/align.js";
+import { align } from "../../../lineage/code/align.js";
 import { inline } from "../../../text/display.js";
 import type { FileAddress, FileView, FolderView } from "../../protocol.js";
 import type { RequestState } from "../request.js";

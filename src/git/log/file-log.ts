@@ -1,0 +1,135 @@
+/**
+ * The commits that changed a path, as git's history simplification finds them. It reads `rev-list` only as far as it
+ * is asked to, since most code is much younger than its file.
+ */
+import { parseParents } from "../ancestors.js";
+import type { ChangeGraph } from "./change-graph.js";
+import type { Repository } from "../repository.js";
+
+/** What is known of files' histories. Its keys name commits, so it is never out of date. */
+export type FileLogMemory = {
+  get(key: string): readonly string[] | undefined;
+  set(key: string, commits: readonly string[]): unknown;
+};
+
+export class FileLog {
+  readonly #repository: Repository;
+  readonly #memory: FileLogMemory;
+  readonly #signal: AbortSignal;
+  readonly #graph: ChangeGraph | undefined;
+  readonly #listings = new Map<string, Listing>();
+
+  constructor(repository: Repository, memory: FileLogMemory, signal: AbortSignal, graph?: ChangeGraph) {
+    this.#repository = repository;
+    this.#graph = graph;
+    this.#memory = memory;
+    this.#signal = signal;
+  }
+
+  /** The commit that gave `path` the content it has in `commit`. */
+  async lastChange(commit: string, path: string): Promise<string | undefined> {
+    return (await this.#answer(`last ${commit} ${path}`, commit, path))[0];
+  }
+
+  /** For a commit that changed `path`: the last change in each parent that has the path. */
+  async changesBefore(change: string, path: string): Promise<readonly string[]> {
+    const key = `before ${change} ${path}`;
+    for (const listing of this.#listings.values()) {
+      if (listing.path === path && listing.promised.has(change)) await listing.readUntil(() => !!this.#memory.get(key));
+    }
+    return this.#answer(key, change, path);
+  }
+
+  /** The same, if it is known without waiting. */
+  knownChangesBefore(change: string, path: string): readonly string[] | undefined {
+    return this.#memory.get(`before ${change} ${path}`);
+  }
+
+  /** Ends the commands that are still listing a path, or all of them. */
+  stop(path?: string): void {
+    for (const [key, listing] of this.#listings) {
+      if (path !== undefined && listing.path !== path) continue;
+      listing.stop();
+      this.#listings.delete(key);
+    }
+  }
+
+  async #answer(key: string, from: string, path: string): Promise<readonly string[]> {
+    if (!this.#memory.get(key)) await this.#askGraph(from, path);
+    while (!this.#memory.get(key)) {
+      const name = `${from} ${path}`;
+      let listing = this.#listings.get(name);
+      if (!listing || listing.hasEnded) {
+        listing = new Listing(this.#repository, from, path, this.#memory, this.#signal);
+        this.#listings.set(name, listing);
+      }
+      await listing.readUntil(() => !!this.#memory.get(key));
+      // Another walk may have finished with this path while this one waited.
+      if (!listing.wasStopped) break;
+    }
+    return this.#memory.get(key) ?? [];
+  }
+
+  async #askGraph(from: string, path: string): Promise<void> {
+    const rows = (await this.#graph?.logOf(from, path, this.#signal)) ?? [];
+    for (const [commit, parents] of rows) this.#memory.set(`before ${commit} ${path}`, parents);
+    if (rows[0]) this.#memory.set(`last ${from} ${path}`, [rows[0][0]]);
+  }
+}
+
+class Listing {
+  readonly path: string;
+  /** Named as a parent, so its own line is still to come. */
+  readonly promised = new Set<string>();
+  hasEnded = false;
+  readonly #from: string;
+  readonly #memory: FileLogMemory;
+  readonly #stopping = new AbortController();
+  readonly #chunks: AsyncGenerator<Buffer>;
+  #reading: Promise<void> | undefined;
+  #unfinishedRow = "";
+  #isFirstRow = true;
+
+  constructor(repository: Repository, from: string, path: string, memory: FileLogMemory, signal: AbortSignal) {
+    this.path = path;
+    this.#from = from;
+    this.#memory = memory;
+    // Without --remove-empty, git walks to the root before it prints the commit that added the file.
+    const args = ["rev-list", "--parents", "--remove-empty", from, "--", repository.toGitPath(path)];
+    this.#chunks = repository.git.stream(args, { signal: AbortSignal.any([signal, this.#stopping.signal]) });
+  }
+
+  get wasStopped(): boolean {
+    return this.#stopping.signal.aborted;
+  }
+
+  async readUntil(isKnown: () => boolean): Promise<void> {
+    while (!this.hasEnded && !isKnown()) await (this.#reading ??= this.#readChunk());
+  }
+
+  stop(): void {
+    this.hasEnded = true;
+    this.#stopping.abort();
+    this.#chunks.return(undefined).catch(() => {}); // nobody waits for this listing any more
+  }
+
+  async #readChunk(): Promise<void> {
+    const chunk = await this.#chunks.next().catch((error: unknown) => {
+      if (!this.wasStopped) throw error;
+    });
+    this.#reading = undefined;
+    if (!chunk || chunk.done) {
+      this.hasEnded = true;
+      return;
+    }
+    const rows = (this.#unfinishedRow + chunk.value.toString("latin1")).split("\n");
+    this.#unfinishedRow = rows.pop() ?? "";
+    for (const [commit, parents] of parseParents(rows)) {
+      if (this.#isFirstRow) this.#memory.set(`last ${this.#from} ${this.path}`, [commit]);
+      this.#isFirstRow = false;
+      this.#memory.set(`before ${commit} ${this.path}`, parents);
+      this.promised.delete(commit);
+      for (const parent of parents) this.promised.add(parent);
+    }
+  }
+}

@@ -1,0 +1,39 @@
+/** `git log --grep`, as a person would run it: the baseline that the Compare page sets beside our answers. */
+import type { Repository } from "../repository.js";
+import { LOG_FLAGS } from "../run.js";
+
+export type LoggedCommit = { commit: string; date: string; subject: string };
+
+/** Newest first. The words are plain text, in any letter case. */
+export async function commitsMentioning(
+  repository: Repository,
+  words: readonly string[],
+  { needsAll, most, signal }: { needsAll: boolean; most: number; signal: AbortSignal },
+): Promise<LoggedCommit[]> {
+  const head = await repository.head();
+  if (!head || words.length === 0) return [];
+  const filter = ["-i", "-F", ...(needsAll ? ["--all-match"] : []), ...words.map((word) => `--grep=${word}`)];
+  const folder = repository.toGitPath(".");
+  const args = ["log", ...LOG_FLAGS, ...filter, `-${most}`, "-z", "--format=%H %aI %s", head, "--"];
+  const output = await repository.git.text(folder === "." ? args : [...args, folder], { signal });
+  return output
+    .split("\0")
+    .filter(Boolean)
+    .map((entry) => {
+      const [commit = "", date = "", ...subject] = entry.split(" ");
+      return { commit, date, subject: subject.join(" ") };
+    });
+}
+
+/** The oldest `most` commits whose message has `#12`, `!12` or `PR 12`, newest first. */
+export async function commitsNumbered(
+  repository: Repository,
+  tip: string,
+  number: number,
+  most: number,
+  signal: AbortSignal,
+): Promise<string[]> {
+  const pattern = `--grep=((^|[^A-Za-z0-9])(#|GH-|gh-|PR )|!)${number}([^A-Za-z0-9]|$)`;
+  const output = await repository.git.text(["rev-list", "-E", pattern, tip, "--"], { signal, isBulk: true });
+  return output.split("\n").filter(Boolean).slice(-most);
+}

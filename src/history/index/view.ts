@@ -1,0 +1,120 @@
+/**
+ * A history as rows of the local index, which is made as complete as a few seconds allow. What is missing is named
+ * as a gap, and left to a server's idle time.
+ */
+import { type Call, CouldNotLook } from "../../evidence/call.js";
+import { shallowClone } from "../../git/run.js";
+import { IndexLost, type LocalIndex, narrowed, type Reach, rowsIn } from "../../store/local.js";
+import { type History, isBounded } from "../history.js";
+import { continueWhenIdle } from "./idle.js";
+import { type Backlog, indexerOf, type Pace } from "./indexer.js";
+import type { Period } from "../period.js";
+import { indexedName } from "../reach.js";
+import { askTeamStore, type TeamAnswer } from "../team/nominate.js";
+
+/** Its rows are valid only inside `withIndex`. */
+export type IndexView = {
+  index: LocalIndex;
+  /** What the tip reaches within the range and the period; with a team store, only the commits that it nominated or lacks. */
+  all: Reach;
+  /** The part of `all` that the call asked about. */
+  scope: Reach;
+  /** How many commits those two stand for. */
+  total: { all: number; scope: number };
+  team?: Pick<TeamAnswer, "meaning" | "counts">;
+};
+
+/** What to ask of a team store, and commits that must be indexed whatever it says. */
+export type Wanted = { text: string; limit: number; ids?: readonly string[] };
+
+const CALL_PACE: Pace = { summariesMs: 10_000, hunksMs: 3000 };
+/** A range so short is indexed here in seconds, and then searched better than a store can nominate. */
+const SHORT_RANGE_COMMITS = 1000;
+const MOST_REBUILDS = 2;
+/** The view of each open history, and the reaches that have had their few seconds. */
+const opened = new WeakMap<History, { view: IndexView; indexed: Set<Reach> }>();
+/** A call may open one whole history many times, as for each file of a question. It spends its few seconds once. */
+const spent = new WeakMap<Call, { history: History; reach: Reach }[]>();
+
+/** Runs `work` again if the index turns out to be damaged. */
+export function withIndex<T>(history: History, wanted: Wanted, call: Call, work: (view: IndexView) => T): Promise<T> {
+  return despiteDamage(async () => {
+    let state = opened.get(history);
+    if (!state || state.view.all.epoch !== state.view.index.epoch) {
+      state = { view: await viewOf(history, call), indexed: new Set() };
+      opened.set(history, state);
+    }
+    const { view, indexed } = state;
+    const isLocal =
+      history.workspace.settings.store === "sqlite" || (isBounded(history) && view.all.count <= SHORT_RANGE_COMMITS);
+    const team = isLocal ? undefined : await askTeamStore(history, view, wanted, call);
+    for (const reach of team ? [team.nominees, team.lacking] : [view.all]) {
+      const isWhole = !team && !isBounded(history);
+      const isDone = indexed.has(reach) || (isWhole && hasSpent(call, history, reach));
+      if (reach.count > 0 && !isDone) await indexForCall(history, reach, call);
+      if (isWhole && !isDone) spent.set(call, [...(spent.get(call) ?? []), { history, reach }]);
+      indexed.add(reach);
+    }
+    if (!team) return work(view);
+    const rows = [...rowsIn(team.lacking), ...rowsIn(team.nominees)];
+    return work({ ...view, all: narrowed(view.all, rows), scope: narrowed(view.scope, rows), team });
+  });
+}
+
+function hasSpent(call: Call, { repository, tip, needsDiffs }: History, { epoch }: Reach): boolean {
+  return (spent.get(call) ?? []).some(
+    ({ history, reach }) =>
+      history.repository === repository &&
+      history.tip.id === tip.id &&
+      history.needsDiffs === needsDiffs &&
+      reach.epoch === epoch,
+  );
+}
+
+export async function despiteDamage<T>(work: () => Promise<T>): Promise<T> {
+  for (let rebuilds = 0; rebuilds <= MOST_REBUILDS; rebuilds++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (!(error instanceof IndexLost)) throw error;
+    }
+  }
+  throw new CouldNotLook("unavailable", "the history index keeps being damaged; run wherefore clean");
+}
+
+/** Lists the commits, and indexes none. */
+export async function viewOf(history: History, call: Call): Promise<IndexView> {
+  const { workspace, repository, tip, path } = history;
+  const indexer = indexerOf(workspace, repository);
+  const reached = await indexer.reach(tip, call).catch((error: unknown) => {
+    if (call.expired) continueWhenIdle(history, indexer);
+    throw error;
+  });
+  const all = within(history.period, reached);
+  const { index } = indexer;
+  const cutOffRows = tip.cutOff.size > 0 ? index.rowsOf([...tip.cutOff].map((id) => indexedName(id, tip))) : [];
+  if (cutOffRows.some((row) => all.times[row])) call.addGap("shallowClone", shallowClone().gap.detail);
+  const scope = path ? narrowed(all, index.rowsOf([...path.ids, ...path.merges])) : all;
+  return { index, all, scope, total: { all: all.count, scope: scope.count } };
+}
+
+function within({ since = 0, until = Infinity }: Period, reach: Reach): Reach {
+  if (since === 0 && until === Infinity) return reach;
+  const isWithin = (row: number) => (reach.times[row] as number) >= since && (reach.times[row] as number) <= until;
+  return narrowed(reach, rowsIn(reach).filter(isWithin));
+}
+
+export function unfinishedDetail({ messages, hunks }: Backlog, isSaved: boolean): string {
+  const missing = messages > 0 ? `${messages} older commits` : `the diffs of ${hunks} commits`;
+  const remedy = isSaved ? "ask again, or run wherefore index" : "set WHEREFORE_CACHE_DIR to a writable folder";
+  return `${missing} are not indexed yet; ${remedy}`;
+}
+
+async function indexForCall(history: History, reach: Reach, call: Call): Promise<void> {
+  const indexer = indexerOf(history.workspace, history.repository);
+  const pace = { ...CALL_PACE, isHurried: !history.needsDiffs };
+  const backlog = await call.attempt(() => indexer.advance(reach, pace, call));
+  if (backlog && backlog.messages + backlog.hunks === 0) return;
+  if (backlog) call.addGap("indexUnfinished", unfinishedDetail(backlog, indexer.index.isSaved));
+  continueWhenIdle(history, indexer, reach);
+}
