@@ -50,7 +50,10 @@ export function* namedSecrets(text: string): Generator<Secret> {
     const isSecret =
       (isRandom(value) && (quoted !== undefined || isShell || !isIdentifier(value))) ||
       (kind === "password" && isLiteral && isChosen(value, quoted !== undefined || isShell)) ||
-      (kind === "password" && (isShell || (assigns === "=" && quoted && !/^["']\s/.test(linked[0]))) && isWords(value));
+      (kind === "password" &&
+        (isShell || (assigns === "=" && quoted && !/^["']\s/.test(linked[0]))) &&
+        isWords(value)) ||
+      (/^pass\w/i.test(word) && isPlainSetting(before, linked[0], value, text.slice(end, end + 40)));
     if (isSecret) yield { rule: /^p/i.test(word) ? "password" : "secret", start, end };
   }
 }
@@ -82,4 +85,22 @@ function isChosen(value: string, isText: boolean): boolean {
 /** `swordfish`, but not `new_password`, which names a field, or `DB_LOGIN`, which names a variable. */
 function isWords(value: string): boolean {
   return /^[A-Za-z][a-z][A-Za-z-]+$/.test(value) && !/pass|secret|pwd/i.test(value);
+}
+
+/** Types and options, which stand where a password could. */
+const NO_PASSWORD = /^(?:string|number|boolean|object|unknown|required|optional|enabled|disabled|always|default)$/;
+
+/**
+ * `password: swordfish` with a line to itself, as in YAML. Code has that shape only in the last entry of a list, below
+ * a comma or a bracket. A word with a capital is a type or a label.
+ */
+function isPlainSetting(before: string, linked: string, value: string, after: string): boolean {
+  return (
+    /(?:^|\n)[-+ \t]*[\w.-]*$/.test(before) &&
+    !/[,{([][ \t]*\n.*$/.test(before) &&
+    /^: +["']?[a-z][a-z-]+["']?$/.test(linked) &&
+    /^["']?[ \t]*(?:$|[\n#])/.test(after) &&
+    isWords(value) &&
+    !NO_PASSWORD.test(value)
+  );
 }
