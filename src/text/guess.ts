@@ -7,6 +7,9 @@ const PART_GOES_ON = /^(?:\p{L}\p{Ll}|\p{Lu}\p{Lu}|\p{N}\p{N})$/u;
 /** Such as `-i`. Its letter says nothing without the dash, and in the other case it is another option. */
 const SHORT_OPTION = /(?<![\w-])-[A-Za-z](?![\w-])/g;
 
+/** V8 compiles a pattern to bytecode first, and again to machine code, unless its first text is this long. */
+const LONG_TEXT = "\n".repeat(1001);
+
 export function shortOptionsIn(text: string): string[] {
   return text.match(SHORT_OPTION) ?? [];
 }
@@ -24,11 +27,12 @@ export class Guess {
       shortOptionsIn(text)[0] === text
         ? new RegExp(String.raw`(?<![\w-])${text}(?![\w-])`, "g")
         : new RegExp(words.map(spelled).join(String.raw`[\s_-]{0,8}`) || escaped(text), "gi");
+    LONG_TEXT.search(this.#pattern);
     this.#isShort = text.length <= LONGEST_SHORT_GUESS;
   }
 
   isIn(text: string): boolean {
-    return this.offsetsIn(text, 1).length > 0;
+    return this.#isShort ? this.offsetsIn(text, 1).length > 0 : text.search(this.#pattern) >= 0;
   }
 
   /** Where each occurrence starts. */

@@ -87,7 +87,7 @@ export class Workspace {
   }
 }
 
-/** Makes one value for each workspace or repository, on first use, so that a layer can keep state that `Workspace` need not know. */
+/** Makes one value for each owner, such as a workspace, on first use, so that a layer can keep state that the owner need not know. */
 export function oncePer<Owner extends object, Value>(create: (owner: Owner) => Value): (owner: Owner) => Value {
   const values = new WeakMap<Owner, Value>();
   return (owner) => {

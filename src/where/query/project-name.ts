@@ -33,6 +33,11 @@ export async function projectNameIn(root: string): Promise<string> {
 
 const PROJECT_PLACE = /(?<=\b(?:do|does|did|can|will|in|makes?|when|stops?) )[\w-]+(?:['’]s)?(?=[ ?,]|\.?$)/gi;
 
+/** False if `withoutProject` leaves the question alone whatever the name is, which then need not be read. */
+export function mayNameProject(question: string): boolean {
+  return question.trim().search(PROJECT_PLACE) >= 0;
+}
+
 /** In "where does axios set the header", the name would favour every file and class that is called after the project. */
 export function withoutProject(question: string, project: string): string {
   const rest = question.replace(PROJECT_PLACE, (word) =>

@@ -5,7 +5,7 @@ import type { Workspace } from "../../workspace/workspace.js";
 import { type CodeIndex, codeIndex } from "../index/code-index.js";
 import { Matcher } from "./matching.js";
 import { outlineAhead } from "../files/outline-ahead.js";
-import { projectNameIn } from "./project-name.js";
+import { mayNameProject, projectNameIn } from "./project-name.js";
 import { type Query, readQuery } from "./query.js";
 import { type FileScope, scopeOf } from "./scope.js";
 
@@ -27,7 +27,7 @@ export async function openSearch(workspace: Workspace, request: CodeSearchReques
   const typed = [request.query, ...terms];
   index.addGaps(call, isInScope, typed.join(" "));
   outlineAhead(workspace, index);
-  const project = await projectNameIn(workspace.root);
+  const project = mayNameProject(request.query) ? await projectNameIn(workspace.root) : "";
   const query = readQuery(request.query, terms, project);
   const [text, ...guesses] = typed.map((each) => withoutSecrets(workspace.redact, each)) as [string, ...string[]];
   const hasSecret = [text, ...guesses].some((each, i) => each !== typed[i]);

@@ -1,5 +1,6 @@
 /** How well one stretch of a file answers the query. File ranking and span ranking measure it in the same way. */
 import { firstWhere } from "../../text/sorted.js";
+import { oncePer } from "../../workspace/workspace.js";
 import type { Declaration } from "../index/declarations.js";
 import { type Matcher, type Matches, saturated } from "../query/matching.js";
 import type { OpenFile } from "../files/open-file.js";
@@ -26,9 +27,7 @@ export type CodePassage = { start: number; end: number; termMatch: number; decla
 /** Those that hold something of the query, best first. */
 export function passagesOf(matcher: Matcher, file: OpenFile, matches: Matches): CodePassage[] {
   const { text, declarations } = file;
-  const starts = declarations.map(({ offset }, i) =>
-    startOfCommentAbove(text, offset, declarations[i - 1]?.offset ?? 0),
-  );
+  const starts = startsOf(file);
   const passages: CodePassage[] = [];
   for (let i = -1; i < declarations.length; i++) {
     const declaration = declarations[i];
@@ -41,6 +40,11 @@ export function passagesOf(matcher: Matcher, file: OpenFile, matches: Matches): 
   }
   return passages.sort((a, b) => b.termMatch - a.termMatch);
 }
+
+/** Where each declaration's passage starts. */
+const startsOf = oncePer(({ text, declarations }: OpenFile) =>
+  declarations.map(({ offset }, i) => startOfCommentAbove(text, offset, declarations[i - 1]?.offset ?? 0)),
+);
 
 const ABOVE_A_DEFINITION = /[ \t]*(?:\/[/*]|\*|#|--|@|\[)/y;
 
