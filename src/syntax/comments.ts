@@ -2,6 +2,7 @@
 import { type Extent, Lines } from "../text/lines.js";
 import { COMMENT_SYNTAX } from "./comment-syntax.js";
 import { type Language, languageOf } from "./languages.js";
+import { blank } from "./rules/rule.js";
 import type { Comment } from "./types.js";
 
 /** Runs of adjacent comment lines, and docstrings, in order. A file in an unknown language has none. */
@@ -61,11 +62,13 @@ function isBlank(text: string, start: number, end: number): boolean {
 
 /** The text with spaces in place of its comments, so that every line and offset stays. */
 export function withoutComments(path: string, text: string): string {
-  const comments = commentsOf(path, text);
-  const blanked = comments.map(
-    ({ start, end }, at) =>
-      text.slice(comments[at - 1]?.end, start) +
-      text.slice(start, end).replace(/[^\n]+/g, (run) => " ".repeat(run.length)),
+  return blankedOut(text, commentsOf(path, text));
+}
+
+/** The same for extents that are at hand, which must be in order. */
+export function blankedOut(text: string, extents: readonly Extent[]): string {
+  const parts = extents.map(
+    ({ start, end }, i) => text.slice(extents[i - 1]?.end, start) + blank(text.slice(start, end)),
   );
-  return blanked.join("") + text.slice(comments.at(-1)?.end);
+  return parts.join("") + text.slice(extents.at(-1)?.end);
 }

@@ -1,9 +1,9 @@
 /** Outlines SQL, protobuf, GraphQL and Terraform. Their definitions each start a line, so a pattern finds them. */
 import type { Lines } from "../text/lines.js";
 import { indentOf, isBlankLine, plainBreaks } from "./breaks.js";
+import { blankedOut } from "./comments.js";
 import type { Language } from "./languages.js";
 import { Margins } from "./margins.js";
-import { blank } from "./rules/rule.js";
 import type { Comment, Definition, Outline } from "./types.js";
 
 /** It gives the groups `name`, and `kind` unless the rule has one. `inside` is the kinds that may hold such a line. */
@@ -42,7 +42,7 @@ const HEAD_CHARS = 200;
 const SQL_STATEMENT_END = /\$(\w{0,20})\$[^]*?(?:\$\1\$|$)|'[^']*'?|(?<end>;|\n(?=(?:go|create|alter)\b)|$)/gi;
 
 export function schemaOutline(lines: Lines, language: Language, comments: Comment[]): Outline {
-  const code = withoutComments(lines.text, comments);
+  const code = blankedOut(lines.text, comments);
   const margins = new Margins(lines, comments, []);
   const definitions: Definition[] = [];
   const open: number[] = [];
@@ -76,13 +76,6 @@ export function schemaOutline(lines: Lines, language: Language, comments: Commen
     }
   }
   return { definitions, comments, imports: [], breaks: plainBreaks(lines) };
-}
-
-function withoutComments(text: string, comments: Comment[]): string {
-  const parts = comments.map(
-    ({ start, end }, i) => text.slice(comments[i - 1]?.end ?? 0, start) + blank(text.slice(start, end)),
-  );
-  return parts.join("") + text.slice(comments.at(-1)?.end ?? 0);
 }
 
 function statementEnd(code: string, start: number): number {

@@ -7,7 +7,7 @@ import { nothingFound, notFound } from "./names/near.js";
 import { type Budget, type OfferPlan, planOf } from "./plan.js";
 import type { Query } from "./query/query.js";
 import type { CodeSearch } from "./query/request.js";
-import { rankFiles } from "./rank/file-ranking.js";
+import { isNamedWithLine, rankFiles } from "./rank/file-ranking.js";
 import type { RankedSpan } from "./rank/ranked-span.js";
 import { rankSpans } from "./rank/span-ranking.js";
 import { strongest } from "./search.js";
@@ -33,7 +33,7 @@ export async function findContext(search: CodeSearch, budget: Budget, call: Call
   const fileCount = FEWEST_FILES + (budget.isGiven ? Math.floor(budget.tokens / TOKENS_A_FILE) : 0);
   const { files } = await rankFiles(search, fileCount, call);
   const share = search.matcher.hasGuesses && !budget.isGiven ? CUTOFFS.guessedFile : CUTOFFS.file;
-  const framed = files.filter(({ mentions }) => mentions.some(({ line }) => line));
+  const framed = files.filter(isNamedWithLine);
   const parsed = [...new Set([...strongest(files, fileCount, share), ...framed])];
   const { spans, chain } = search.query.asksForChain
     ? await findChain(search, files, call)

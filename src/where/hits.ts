@@ -7,15 +7,14 @@ import { closestPaths } from "../workspace/paths.js";
 import { bestPlaceIn, firstPlaceIn } from "./rank/best-line.js";
 import { definitionsOf } from "./names/definitions.js";
 import { rankFiles } from "./rank/file-ranking.js";
-import type { Name, RankedLine } from "./names/name-search.js";
+import { type Name, type RankedLine, roleSignalsOf } from "./names/name-search.js";
 import { nothingFound, notFound } from "./names/near.js";
 import { openFile } from "./files/open-file.js";
 import type { CodeSearch } from "./query/request.js";
-import { roleOf } from "./files/roles.js";
 import { spansOf } from "./search.js";
 import { isNamed } from "./files/symbols.js";
 import { usagesOf } from "./names/usages.js";
-import { PATH_WEIGHTS, ROLE_DISCOUNTS, signalsOf } from "./weights.js";
+import { PATH_WEIGHTS, signalsOf } from "./weights.js";
 
 type HitKind = "any" | "definition" | "usage" | "file";
 
@@ -116,9 +115,7 @@ async function filesByPath(search: CodeSearch, count: number, call: Call): Promi
       fileName: Math.min(1, inName.join("").length / name.length),
       shallow: 1 / file.path.split("/").length,
     };
-    const signals = signalsOf(measures, PATH_WEIGHTS);
-    const role = roleOf(file);
-    if (role !== "source") signals.push({ name: `${role}File`, points: -ROLE_DISCOUNTS[role] });
+    const signals = [...signalsOf(measures, PATH_WEIGHTS), ...roleSignalsOf(file)];
     return [{ file, signals, score: scoreOf(signals) }];
   });
   if (matching.length === 0 && !/^\S*[./]\S*$/.test(typed)) {

@@ -3,7 +3,7 @@
  * key lines, then whole, so that a small budget loses context and never the line that matched.
  */
 import type { LineRange } from "../syntax/types.js";
-import { unitOf } from "./files/symbols.js";
+import { holdsLine, unitOf } from "./files/symbols.js";
 import type { Hop } from "./flow/order.js";
 import type { CodeSearch } from "./query/request.js";
 import type { RankedFile } from "./rank/file-ranking.js";
@@ -113,7 +113,7 @@ function framesIn({ spans, framed }: Ranking): Frame[] {
     .flatMap(({ file, mentions }) => mentions.map((mention) => ({ ...mention, path: file.path })))
     .sort((a, b) => b.weight - a.weight)
     .flatMap(({ path, line = 0 }) => {
-      const span = spans.find((each) => each.path === path && each.startLine <= line && line <= each.endLine);
+      const span = spans.find((each) => each.path === path && holdsLine(each, line));
       return span ? [{ span, line }] : [];
     });
 }

@@ -101,7 +101,7 @@ export const SPAN_WEIGHTS = {
   inCode: 0.2,
   /** It is a function that has a guess in its name. */
   guessedName: 0,
-  /** The same on lines that test something, or throw. */
+  /** How much of the query is on its lines that test something, or throw. */
   inDecisions: 0.4,
   /** It defines a name that the query spells out. */
   definesName: 0.5,
@@ -148,9 +148,7 @@ export const GUESSED_SPAN_WEIGHTS = {
   inDecisions: 0,
   guessedName: 0.3,
   branches: 0.35,
-  callable: 0.2,
   leanedOn: 0.7,
-  length: -0.2,
   crowding: -0.25,
 };
 

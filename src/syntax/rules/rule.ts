@@ -50,5 +50,5 @@ export function kinds(byNode: Record<string, string>, shared: Partial<Rule> = {}
 }
 
 export function blank(text: string): string {
-  return text.replace(/[^\n]/g, " ");
+  return text.replace(/[^\n]+/g, (run) => " ".repeat(run.length));
 }

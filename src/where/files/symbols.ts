@@ -23,6 +23,11 @@ export function symbolOf({ definitions }: Outline, index: number | undefined): s
   return names.slice(-MOST_NAMES).join(".") || undefined;
 }
 
+/** The name of the class, module or function that a definition belongs to. */
+export function holderOf({ definitions }: Outline, { owner, parent }: Definition): string | undefined {
+  return owner ?? definitions[parent ?? -1]?.name;
+}
+
 /** The index of the innermost definition that holds a line. */
 export function ownerAt({ definitions }: Outline, line: number): number | undefined {
   const index = definitions.findLastIndex((definition) => holdsLine(definition, line));

@@ -5,7 +5,7 @@
 import { posix } from "node:path";
 import { languageOf } from "../../syntax/languages.js";
 import { codeAt, decides } from "../files/code-lines.js";
-import { isCallable, isContainer, isNamed } from "../files/symbols.js";
+import { holderOf, isCallable, isContainer, isNamed } from "../files/symbols.js";
 import type { CodeIndex } from "../index/code-index.js";
 import type { CodeSearch } from "../query/request.js";
 import { within } from "../rank/matched-lines.js";
@@ -51,11 +51,10 @@ export function isSureCall({ isCall, strength }: FlowLink): boolean {
 type Callee = { span: RankedSpan; name: string; isHandler: boolean; holders: string[]; family?: string };
 
 function calleeOf(span: RankedSpan): Callee | undefined {
-  const { definitions } = span.outline;
-  const definition = definitions[span.owner ?? -1];
+  const definition = span.outline.definitions[span.owner ?? -1];
   if (!definition || !isCallable(definition)) return undefined;
   const { name: file, dir } = posix.parse(span.path);
-  const holder = definition.owner ?? definitions[definition.parent ?? -1]?.name ?? file;
+  const holder = holderOf(span.outline, definition) ?? file;
   const holders = [holder, file, posix.basename(dir)].map(keyOf);
   return { span, name: definition.name, isHandler: !isNamed(definition), holders, family: familyOf(span) };
 }

@@ -1,6 +1,6 @@
 /** Chooses the hops of a flow one at a time, each for what it adds to those before it. */
 import { compareText } from "../../evidence/signals.js";
-import { isCallable } from "../files/symbols.js";
+import { holderOf, isCallable } from "../files/symbols.js";
 import type { Matcher } from "../query/matching.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
 import { score } from "../rank/span-ranking.js";
@@ -83,9 +83,10 @@ function joining(hops: readonly RankedSpan[], links: readonly FlowLink[]): Ranke
 /** The terms on its lines, and those in what it or its class is called. A flow passes through both kinds of place. */
 function termsOf(matcher: Matcher, { matched, outline, owner }: RankedSpan) {
   const definition = outline.definitions[owner ?? -1];
-  const holder = definition?.owner ?? outline.definitions[definition?.parent ?? -1]?.name ?? "";
   const named =
-    definition && isCallable(definition) ? [definition.name, holder].flatMap((name) => matcher.termsInName(name)) : [];
+    definition && isCallable(definition)
+      ? [definition.name, holderOf(outline, definition) ?? ""].flatMap((name) => matcher.termsInName(name))
+      : [];
   const used = matched.flatMap(({ line, terms }) => (line > (definition?.nameLine ?? 0) ? terms : []));
   return { used: [...new Set(used)], named: [...new Set(named)] };
 }

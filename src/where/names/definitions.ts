@@ -16,7 +16,7 @@ import {
 } from "./name-search.js";
 import { type OpenFile, openFile } from "../files/open-file.js";
 import type { CodeSearch } from "../query/request.js";
-import { isMinor, isNamed, isTitled, symbolOf, WHY_UNREAD } from "../files/symbols.js";
+import { holderOf, isMinor, isNamed, isTitled, symbolOf, WHY_UNREAD } from "../files/symbols.js";
 
 /** More are gathered than were asked for, since they are ranked afterwards. */
 const GATHERED_FOR_EACH = 3;
@@ -70,7 +70,7 @@ function parsedIn(
   return outline.definitions.flatMap((definition, i) => {
     const { kind, nameLine: line } = definition;
     if (definedTerm(definition.name) !== term || isTitled(definition)) return [];
-    const owner = definition.owner ?? outline.definitions[definition.parent ?? -1]?.name ?? "";
+    const owner = holderOf(outline, definition) ?? "";
     const signals = signalsFor(file, {
       sameWords: 1,
       exactName: Number(definition.name === name),

@@ -39,9 +39,13 @@ export function mentioning(
 }
 
 export function signalsFor(file: IndexedFile, measures: Partial<Record<keyof typeof NAME_WEIGHTS, number>>): Signal[] {
+  return [...signalsOf(measures, NAME_WEIGHTS), ...roleSignalsOf(file)];
+}
+
+/** What a file loses for being a test, a doc or a copy. */
+export function roleSignalsOf(file: IndexedFile): Signal[] {
   const role = roleOf(file);
-  const discount = role === "source" ? [] : [{ name: `${role}File`, points: -ROLE_DISCOUNTS[role] }];
-  return [...signalsOf(measures, NAME_WEIGHTS), ...discount];
+  return role === "source" ? [] : [{ name: `${role}File`, points: -ROLE_DISCOUNTS[role] }];
 }
 
 export async function isOutOfTime(call: Call): Promise<boolean> {

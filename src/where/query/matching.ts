@@ -73,8 +73,14 @@ export class Matcher {
     }
     if (offsets.length === words) return { offsets, terms };
     const count = this.terms.length;
-    const packed = new Float64Array(offsets.map((offset, i) => offset * count + terms[i]!)).sort();
-    packed.forEach((both, i) => (offsets[i] = (both - (terms[i] = both % count)) / count));
+    // Each pair is packed into one number, so that the sort needs no comparing function.
+    const packed = new Float64Array(offsets.length);
+    for (let i = 0; i < packed.length; i++) packed[i] = offsets[i]! * count + terms[i]!;
+    packed.sort();
+    for (let i = 0; i < packed.length; i++) {
+      offsets[i] = Math.floor(packed[i]! / count);
+      terms[i] = packed[i]! - offsets[i]! * count;
+    }
     return { offsets, terms };
   }
 
@@ -119,7 +125,7 @@ function isWordUnit(unit: number): boolean {
 }
 
 /** From 0 to 1: how much of the query some terms are, however often each comes. */
-export function shareOf(matcher: Matcher, terms: readonly number[]): number {
+export function shareOf(matcher: Matcher, terms: Iterable<number>): number {
   let share = 0;
   for (const term of new Set(terms)) share += matcher.terms[term]!.share;
   return share;
@@ -132,7 +138,5 @@ export function nameMatchOf(matcher: Matcher, name: string): number {
   const terms = cachedTermsOf(name);
   // The last term of a name of several words is the name as a whole.
   const words = terms.filter((term) => !STOP_TERMS.has(term)).length - Number(terms.length > 1);
-  let ofQuery = 0;
-  for (const term of found) ofQuery += matcher.terms[term]!.share;
-  return ofQuery * Math.sqrt(found.size / Math.max(found.size, words));
+  return shareOf(matcher, found) * Math.sqrt(found.size / Math.max(found.size, words));
 }

@@ -3,7 +3,7 @@ import type { Signal } from "../../evidence/signals.js";
 import { firstWhere } from "../../text/sorted.js";
 import type { RankedFile } from "./file-ranking.js";
 import { definedTerm } from "../index/fields.js";
-import { nameMatchOf } from "../query/matching.js";
+import { nameMatchOf, shareOf } from "../query/matching.js";
 import type { RankedLine } from "../names/name-search.js";
 import type { OpenFile } from "../files/open-file.js";
 import type { CodePassage } from "./passages.js";
@@ -60,7 +60,7 @@ function describedAt(
     const end = Math.min(lines.endOf(lines.lineAt(offset)), offset + LINE_CHARS);
     const terms = new Set<number>();
     while (matches.offsets[i]! <= end) terms.add(matches.terms[i++]!);
-    const share = [...terms].reduce((sum, term) => sum + matcher.terms[term]!.share, 0);
+    const share = shareOf(matcher, terms);
     if (share > best.share) best = { offset, share };
   }
   return best.offset;

@@ -56,11 +56,15 @@ export async function rankFiles(
     measures.bestPassage = measures.morePassages = measures.termMatch;
     if (late) measures.meaning = late[i];
   });
-  const isFramed = ({ mentions }: FileCandidate) => mentions.some(({ line }) => line);
   const fewest = search.query.asksForChain ? 2 * FEWEST_READ : FEWEST_READ;
-  const best = ranked(search, candidates).filter((each, i) => i < Math.max(count, fewest) || isFramed(each));
+  const best = ranked(search, candidates).filter((each, i) => i < Math.max(count, fewest) || isNamedWithLine(each));
   const files = await byReading(search, best, call);
   return { files, matching: Math.max(files.length, matching) };
+}
+
+/** The query points at a line of it, as a stack frame does. */
+export function isNamedWithLine({ mentions }: FileCandidate): boolean {
+  return mentions.some(({ line }) => line);
 }
 
 /** Files that something other than the query's words led to. Those that are not among `known` score nothing. */

@@ -3,7 +3,16 @@ import type { Definition, LineRange, Outline } from "../../syntax/types.js";
 import type { Lines } from "../../text/lines.js";
 import { codeAt, commentsIn, decides, hasBranch } from "../files/code-lines.js";
 import { LONGEST_PIECE_CHARS, type FilePiece, sizeOf } from "../files/pieces.js";
-import { holdsLine, isCallable, isContainer, isNamed, isTestCode, symbolOf, unitOf } from "../files/symbols.js";
+import {
+  holderOf,
+  holdsLine,
+  isCallable,
+  isContainer,
+  isNamed,
+  isTestCode,
+  symbolOf,
+  unitOf,
+} from "../files/symbols.js";
 import { definedTerm } from "../index/fields.js";
 import type { Mention } from "../query/bug-report.js";
 import { nameMatchOf, shareOf } from "../query/matching.js";
@@ -83,7 +92,7 @@ export function* measureSpans({ matcher, query }: CodeSearch, file: RankedFile, 
           : 0,
       inCode: shareOf(matcher, inCode),
       inDecisions: shareOf(matcher, inDecisions),
-      definesName: owner && named ? nameShare * fitOfName(named, owner, parent) : 0,
+      definesName: owner && named ? nameShare * fitOfName(named, owner, outline) : 0,
       askedKind: Number(nameShare === NAME_SHARES.opening && isOfKind(owner, query.kind)),
       stackFrame: mentions.reduce((most, mention) => Math.max(most, fitOfFrame(mention, piece, owner)), 0),
       quotedText: Number(quoted.some((text) => lines.slice(piece.startLine, piece.endLine).includes(text))),
@@ -127,12 +136,8 @@ function restShareOf(definition: Definition | undefined): number {
 }
 
 /** Half for another spelling, and half again for a member of something other than what the query says. */
-function fitOfName(
-  { name, qualifier, weight }: Query["names"][number],
-  owner: Definition,
-  parent?: Definition,
-): number {
-  const holder = owner.owner ?? parent?.name;
+function fitOfName({ name, qualifier, weight }: Query["names"][number], owner: Definition, outline: Outline): number {
+  const holder = holderOf(outline, owner);
   const isOfAnother = qualifier && holder && definedTerm(holder) !== definedTerm(qualifier);
   return weight / (name === owner.name ? 1 : 2) / (isOfAnother ? 2 : 1);
 }
