@@ -26,10 +26,10 @@ export type OfferPlan = {
 /** `isGiven` is false for the default, which is only a ceiling: the reply is then short. */
 export type Budget = { tokens: number; isGiven: boolean };
 
-type Ranking = { spans: RankedSpan[]; chain: Hop[]; framed: RankedFile[] };
+type RankedPlaces = { spans: RankedSpan[]; chain: Hop[]; framed: RankedFile[] };
 type Frame = { span: RankedSpan; line: number };
 
-export function planOf(search: CodeSearch, found: Ranking, budget: Budget): OfferPlan {
+export function planOf(search: CodeSearch, found: RankedPlaces, budget: Budget): OfferPlan {
   const { spans, chain } = found;
   const best = spans[0]?.score ?? 0;
   const shareOfBest = (share: number) => Math.min(best, share * best);
@@ -108,7 +108,7 @@ function onePerDefinition(spans: RankedSpan[]): RankedSpan[] {
 }
 
 /** The lines that stack frames and `path:line` name, the innermost first. A blank line between pieces is in no span. */
-function framesIn({ spans, framed }: Ranking): Frame[] {
+function framesIn({ spans, framed }: RankedPlaces): Frame[] {
   return framed
     .flatMap(({ file, mentions }) => mentions.map((mention) => ({ ...mention, path: file.path })))
     .sort((a, b) => b.weight - a.weight)
