@@ -16,7 +16,7 @@ import { type Environment, Git, GitFailure, missingObject } from "./run.js";
 /** The detail of a `noHistory` gap. */
 export const NO_COMMITS = "this repository has no commits yet";
 
-type Layout = { topLevel: string; gitDir: string; commonDir: string };
+type GitFolders = { topLevel: string; gitDir: string; commonDir: string };
 
 export class Repository {
   readonly git: Git;
@@ -50,7 +50,7 @@ export class Repository {
     return new Repository({ topLevel, gitDir, commonDir }, workspaceRoot, env);
   }
 
-  private constructor({ topLevel, gitDir, commonDir }: Layout, workspaceRoot: string, env: Environment) {
+  private constructor({ topLevel, gitDir, commonDir }: GitFolders, workspaceRoot: string, env: Environment) {
     this.git = new Git(topLevel, env);
     this.objects = new ObjectReader(this.git);
     this.topLevel = topLevel;

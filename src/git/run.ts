@@ -9,7 +9,7 @@ import { codeOf } from "../evidence/errors.js";
 import { watchForPipe } from "./pipes.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
-export type RunOptions = {
+export type GitOptions = {
   signal?: AbortSignal;
   input?: string;
   /** Exit codes other than 0 that are an answer, such as 1 from `check-ignore`. */
@@ -124,11 +124,11 @@ export class Git {
     };
   }
 
-  async text(args: readonly string[], options: RunOptions = {}): Promise<string> {
+  async text(args: readonly string[], options: GitOptions = {}): Promise<string> {
     return (await this.bytes(args, options)).toString("utf8");
   }
 
-  async bytes(args: readonly string[], options: RunOptions = {}): Promise<Buffer> {
+  async bytes(args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
     const chunks: Buffer[] = [];
     for await (const chunk of this.stream(args, options)) chunks.push(chunk);
     return Buffer.concat(chunks);
@@ -138,7 +138,7 @@ export class Git {
    * Output as it arrives. Leaving the loop ends git. Throws the signal's reason when aborted, and `CouldNotLook`
    * when git or an object is absent.
    */
-  async *stream(args: readonly string[], options: RunOptions = {}): AsyncGenerator<Buffer> {
+  async *stream(args: readonly string[], options: GitOptions = {}): AsyncGenerator<Buffer> {
     const { signal, input, expectedCodes, readsIgnoreFiles } = options;
     signal?.throwIfAborted();
     const child = this.start(args, options);
@@ -178,7 +178,7 @@ export class Git {
   }
 
   /** For a command that stays open. The caller must listen for `error` and end it. */
-  start(args: readonly string[], { indexFile, isBulk }: RunOptions = {}): ChildProcessWithoutNullStreams {
+  start(args: readonly string[], { indexFile, isBulk }: GitOptions = {}): ChildProcessWithoutNullStreams {
     // Windows looks for a program in the child's folder first, so that folder must not be the repository.
     const options = {
       cwd: dirname(process.execPath),

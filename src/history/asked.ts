@@ -11,14 +11,14 @@ import { type History, type HistoryScope, openHistory } from "./history.js";
 import { endsOf } from "./period.js";
 
 /** No `path` for the whole workspace, no `commit` for the working tree, and no `history` where a gap says why. */
-type Asked = { path?: string; commit?: Commit; history?: History };
+type OpenedScope = { path?: string; commit?: Commit; history?: History };
 
 /** One history for each repository that the request takes in. `commit` is that of the first. */
 export async function openAsked(
   workspace: Workspace,
   scope: Omit<HistoryScope, "base"> & { range?: string },
   call: Call,
-): Promise<Omit<Asked, "history"> & { histories: History[] }> {
+): Promise<Omit<OpenedScope, "history"> & { histories: History[] }> {
   const path = scope.path && normalisePath(workspace, scope.path);
   const prefersOuter = (scope.ref ?? scope.range) !== undefined;
   const asked = await inEachRepository(workspace, { path, prefersOuter }, call, (each) =>
@@ -34,7 +34,7 @@ async function openOne(
   workspace: Workspace,
   scope: Omit<HistoryScope, "base"> & { range?: string },
   call: Call,
-): Promise<Asked> {
+): Promise<OpenedScope> {
   const { base, ref } = endsOf(scope);
   const named = scope.path === undefined ? "." : normalisePath(workspace, scope.path);
   // History knows a file by its own name, and not by a link that leads to it.

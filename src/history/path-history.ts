@@ -24,7 +24,7 @@ export type PathHistory = {
 };
 
 /** Names to look for behind a commit, each with the commit that moved the file away from it, if one did. */
-type Trail = { tip: string; names: Map<string, string | undefined> };
+type NamesAtTip = { tip: string; names: Map<string, string | undefined> };
 type Touch = Omit<Summary, "message">;
 
 const cacheOf = oncePer<Repository, LRUCache<string, PathHistory>>(
@@ -48,19 +48,19 @@ export async function pathHistory(
   if (known) return known;
   const touches = new Map<string, { files: number; added: number }>();
   const merges = new Set<string>();
-  const trails: Trail[] = [{ tip: tip.id, names: new Map(names.map((name) => [name, undefined])) }];
+  const searches: NamesAtTip[] = [{ tip: tip.id, names: new Map(names.map((name) => [name, undefined])) }];
   let isWhole = true;
-  for (const trail of trails) {
-    const found = await touchesOn(repository, trail, tip, call);
+  for (const search of searches) {
+    const found = await touchesOn(repository, search, tip, call);
     for (const { id, parents, changes } of found) {
       const { files, added } = touches.get(id) ?? { files: 0, added: 0 };
       if (parents.length > 1) merges.add(id);
       else touches.set(id, { files: files + changes.length, added: added + changes.filter(isNew).length });
     }
-    const earlier = await call.attempt(() => trailsInto(repository, trail, found, names, call));
+    const earlier = await call.attempt(() => earlierNames(repository, search, found, names, call));
     isWhole &&= earlier !== undefined;
     for (const each of earlier ?? []) {
-      trails.push(each);
+      searches.push(each);
       for (const name of each.names.keys()) names.push(name);
     }
   }
@@ -82,17 +82,22 @@ export function isAmong(names: readonly string[]): (path: string) => boolean {
 const isNew = (change: PathChange) => change.isNew;
 
 /** Newest first. */
-async function touchesOn(repository: Repository, trail: Trail, { base, cutOff }: Tip, call: Call): Promise<Touch[]> {
+async function touchesOn(
+  repository: Repository,
+  search: NamesAtTip,
+  { base, cutOff }: Tip,
+  call: Call,
+): Promise<Touch[]> {
   const all: Touch[] = [];
-  const tips = base ? [trail.tip, `^${base}`] : [trail.tip];
-  const log = streamTouching(repository, tips, [...trail.names.keys()], call.signal, { withMerges: true });
+  const tips = base ? [search.tip, `^${base}`] : [search.tip];
+  const log = streamTouching(repository, tips, [...search.names.keys()], call.signal, { withMerges: true });
   for await (const { id, parents, changes } of log) if (!cutOff.has(id)) all.push({ id, parents, changes });
   // Once a file has moved away, one that is added under its old name is another file.
   const [left, reused] = [new Set<string>(), new Set<string>()];
   for (const touch of all.toReversed()) {
     touch.changes = touch.changes.filter(({ path, isNew }) => {
       if (isNew && left.has(path)) reused.add(path);
-      if (trail.names.get(path) === touch.id) left.add(path);
+      if (search.names.get(path) === touch.id) left.add(path);
       return !reused.has(path);
     });
   }
@@ -100,31 +105,31 @@ async function touchesOn(repository: Repository, trail: Trail, { base, cutOff }:
 }
 
 /** A merge that moves files, as a subtree's does, is followed into that parent alone: the others may use the same names. */
-async function trailsInto(
+async function earlierNames(
   repository: Repository,
-  trail: Trail,
+  search: NamesAtTip,
   touches: readonly Touch[],
   followed: readonly string[],
   call: Call,
-): Promise<Trail[]> {
-  const [isWanted, isFollowed] = [isAmong([...trail.names.keys()]), isAmong(followed)];
+): Promise<NamesAtTip[]> {
+  const [isWanted, isFollowed] = [isAmong([...search.names.keys()]), isAmong(followed)];
   const originsIn = (changes: readonly PathChange[]) =>
     changes.flatMap(({ path, renamedFrom: from }) => (from && isWanted(path) && !isOutsideWorkspace(from) ? from : []));
   const creators = touches.filter(({ parents, changes }) => parents.length > 0 && changes.some(isNew));
-  const renamed: Trail = { tip: trail.tip, names: new Map() };
+  const renamed: NamesAtTip = { tip: search.tip, names: new Map() };
   const plain = creators.filter(({ parents }) => parents.length === 1).map(({ id }) => id);
   for await (const { id, changes } of streamSummaries(repository, plain, "renames", call.signal))
     for (const name of originsIn(changes))
       if (!isFollowed(name) && !renamed.names.has(name)) renamed.names.set(name, id);
-  const trails = [renamed];
+  const searches = [renamed];
   for (const { id, parents } of creators.filter((each) => each.parents.length > 1)) {
     for (const parent of parents) {
       const origins = originsIn(await renamesBetween(repository, parent, id, call.signal));
-      trails.push({
+      searches.push({
         tip: parent,
         names: new Map(origins.flatMap((name) => (isFollowed(name) ? [] : [[name, undefined]]))),
       });
     }
   }
-  return trails.filter(({ names }) => names.size > 0);
+  return searches.filter(({ names }) => names.size > 0);
 }

@@ -1,11 +1,11 @@
 /** Looks for a piece of code in the other files that a change touched: after a rename, a move or a split. */
 import { posix } from "node:path";
-import type { ChangedFile } from "../git/diff/changes.js";
+import type { BlobChange } from "../git/diff/changes.js";
 import { partsOf } from "../text/terms.js";
 import { isProse } from "../syntax/roles.js";
 import { oncePer } from "../workspace/workspace.js";
 import type { VersionReader } from "./reader.js";
-import { type Found, findPiece, type Piece, wholeFile, wordsIn } from "./match/piece.js";
+import { type FoundPiece, findPiece, type CodePiece, wholeFile, wordsIn } from "./match/piece.js";
 import { holdsSome, probesOf, shareOfLines } from "./match/resemblance.js";
 import type { Version } from "./code/version.js";
 
@@ -23,7 +23,7 @@ const MOST_WORDS = 60;
 const TEMPLATE_NAME_SHARE = 0.6;
 
 /** Every line of a renamed file leads to the same search. An answer lives as long as the reader keeps the change. */
-const formerFilesIn = oncePer<readonly ChangedFile[], Map<string, Pick<Version, "id" | "path"> | undefined>>(
+const formerFilesIn = oncePer<readonly BlobChange[], Map<string, Pick<Version, "id" | "path"> | undefined>>(
   () => new Map(),
 );
 
@@ -31,7 +31,7 @@ const formerFilesIn = oncePer<readonly ChangedFile[], Map<string, Pick<Version, 
 export async function findFormerFile(
   reader: VersionReader,
   file: Version,
-  changes: readonly ChangedFile[],
+  changes: readonly BlobChange[],
 ): Promise<Version | undefined> {
   const known = formerFilesIn(changes);
   const key = `${file.id} ${file.path}`;
@@ -46,7 +46,7 @@ export async function findFormerFile(
 async function searchDeletedFiles(
   reader: VersionReader,
   file: Version,
-  changes: readonly ChangedFile[],
+  changes: readonly BlobChange[],
 ): Promise<Version | undefined> {
   const deleted = likeliestFirst(
     file.path,
@@ -73,10 +73,10 @@ async function searchDeletedFiles(
 /** The piece in a file that lost it, other than `searched`. */
 export async function findElsewhere(
   reader: VersionReader,
-  piece: Piece,
-  changes: readonly ChangedFile[],
+  piece: CodePiece,
+  changes: readonly BlobChange[],
   searched: Version | undefined,
-): Promise<{ found?: Found; original?: Found }> {
+): Promise<{ found?: FoundPiece; original?: FoundPiece }> {
   const { version: home } = piece;
   const words = wordsIn(piece).slice(0, MOST_WORDS);
   const others = likeliestFirst(
@@ -92,7 +92,7 @@ export async function findElsewhere(
     if (lost.length < LEAST_WORD_SHARE * held.length) continue;
     candidates.push({ before: version, after, likelihood: lost.length + held.length / 2 });
   }
-  let best: { found?: Found; original?: Found } = {};
+  let best: { found?: FoundPiece; original?: FoundPiece } = {};
   for (const { before, after } of candidates.sort((a, b) => b.likelihood - a.likelihood).slice(0, MOST_COMPARED)) {
     const alike = (file: Version) => (home.isProse ? file.asProse() : file);
     const { found, original } = findPiece(piece, {
@@ -107,7 +107,11 @@ export async function findElsewhere(
 }
 
 /** For code in an added file: the same code in a file of much the same name, which the change may have left alone. */
-export async function findInTemplate(reader: VersionReader, piece: Piece, parent: string): Promise<Found | undefined> {
+export async function findInTemplate(
+  reader: VersionReader,
+  piece: CodePiece,
+  parent: string,
+): Promise<FoundPiece | undefined> {
   const { version: home } = piece;
   const nameParts = new Set(partsOf(stemOf(home.path)));
   const nameShare = (path: string) => {
@@ -134,11 +138,11 @@ export async function findInTemplate(reader: VersionReader, piece: Piece, parent
   return undefined;
 }
 
-export function better(a: Found | undefined, b: Found | undefined): Found | undefined {
+export function better(a: FoundPiece | undefined, b: FoundPiece | undefined): FoundPiece | undefined {
   return !a || (b && b.score > a.score) ? b : a;
 }
 
-type Former = ChangedFile & { before: string };
+type Former = BlobChange & { before: string };
 
 async function* read(
   reader: VersionReader,
@@ -158,10 +162,10 @@ async function* read(
   }
 }
 
-function likeliestFirst(path: string, changes: readonly ChangedFile[]): Former[] {
+function likeliestFirst(path: string, changes: readonly BlobChange[]): Former[] {
   const folders = new Set(path.split("/"));
   const stem = stemOf(path);
-  const likelihood = (change: ChangedFile) => {
+  const likelihood = (change: BlobChange) => {
     const segments = change.path.split("/");
     const nearness = segments.filter((segment) => folders.has(segment)).length / (segments.length + folders.size);
     return (stemOf(change.path) === stem ? 2 : 0) + (change.after ? 0 : 1) + nearness;

@@ -2,13 +2,13 @@
 import { parentsOfAncestors } from "../git/ancestors.js";
 import type { Commit } from "../git/commit.js";
 import type { VersionReader } from "./reader.js";
-import type { Piece } from "./match/piece.js";
+import type { CodePiece } from "./match/piece.js";
 import { BEYOND_DOUBT, findInFormerFile, findPredecessor } from "./predecessor.js";
 
 /** With neither, HEAD does not descend from the commit and does not hold the code. */
-export type Fate = { survivor?: Piece; removedBy?: Commit };
+export type Fate = { survivor?: CodePiece; removedBy?: Commit };
 
-export async function fateOf(reader: VersionReader, piece: Piece, from: string, head: string): Promise<Fate> {
+export async function fateOf(reader: VersionReader, piece: CodePiece, from: string, head: string): Promise<Fate> {
   const survivor = await findSurely(reader, piece, head);
   if (survivor) return { survivor };
   const parentsOf = await parentsOfAncestors(reader.repository, { tip: head, since: from }, reader.call.signal);
@@ -27,7 +27,7 @@ export async function fateOf(reader: VersionReader, piece: Piece, from: string, 
 }
 
 /** `line` runs from a commit that holds the piece, parent to child. Halving it skips the stretches that left it alone. */
-async function advance(reader: VersionReader, piece: Piece, line: readonly string[]): Promise<Fate> {
+async function advance(reader: VersionReader, piece: CodePiece, line: readonly string[]): Promise<Fate> {
   await reader.pause();
   const [first, last] = [line[0]!, line.at(-1)!];
   if (line.length === 2) {
@@ -41,12 +41,17 @@ async function advance(reader: VersionReader, piece: Piece, line: readonly strin
   return halfway.survivor ? advance(reader, halfway.survivor, line.slice(middle)) : halfway;
 }
 
-async function findSurely(reader: VersionReader, piece: Piece, commit: string): Promise<Piece | undefined> {
+async function findSurely(reader: VersionReader, piece: CodePiece, commit: string): Promise<CodePiece | undefined> {
   const { found } = findInFormerFile(piece, await reader.fileAt(commit, piece.version.path));
   return found && found.score >= BEYOND_DOUBT ? found.piece : undefined;
 }
 
-async function findAcross(reader: VersionReader, piece: Piece, from: string, to: string): Promise<Piece | undefined> {
+async function findAcross(
+  reader: VersionReader,
+  piece: CodePiece,
+  from: string,
+  to: string,
+): Promise<CodePiece | undefined> {
   const changes = async () => reader.changes(to, await reader.commit(from));
   return (await findPredecessor(reader, piece, await reader.fileAt(to, piece.version.path), changes)).found?.piece;
 }

@@ -1,15 +1,15 @@
 /** One step back: what a piece of code was before a change, looking in the cheapest places first. */
-import type { ChangedFile } from "../git/diff/changes.js";
+import type { BlobChange } from "../git/diff/changes.js";
 import type { VersionReader } from "./reader.js";
 import { better, findElsewhere, findFormerFile } from "./elsewhere.js";
 import { SAME_CODE } from "./match/likeness.js";
-import { type Found, findPiece, findUntouched, withTokens, type Piece } from "./match/piece.js";
+import { type FoundPiece, findPiece, findUntouched, withTokens, type CodePiece } from "./match/piece.js";
 import type { Version } from "./code/version.js";
 
 export type Predecessor = {
-  found?: Found;
+  found?: FoundPiece;
   /** What the piece was copied from, if it is new. */
-  original?: Found;
+  original?: FoundPiece;
   /** The piece's file before the change, under whatever name. */
   formerFile?: Version;
 };
@@ -24,9 +24,9 @@ export const BEYOND_DOUBT = SAME_CODE + 0.2;
  */
 export async function findPredecessor(
   reader: VersionReader,
-  piece: Piece,
+  piece: CodePiece,
   samePath: Version | undefined | null,
-  changes: () => Promise<readonly ChangedFile[]>,
+  changes: () => Promise<readonly BlobChange[]>,
 ): Promise<Predecessor> {
   const formerFile =
     samePath === undefined ? await findFormerFile(reader, piece.version, await changes()) : (samePath ?? undefined);
@@ -41,7 +41,7 @@ export async function findPredecessor(
   };
 }
 
-export function findInFormerFile(piece: Piece, formerFile: Version | undefined): Predecessor {
+export function findInFormerFile(piece: CodePiece, formerFile: Version | undefined): Predecessor {
   if (!formerFile) return {};
   const untouched = findUntouched(piece, formerFile);
   if (untouched) return { found: { piece: untouched, score: UNTOUCHED }, formerFile };

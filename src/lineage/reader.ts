@@ -2,7 +2,7 @@
 import { LRUCache } from "lru-cache";
 import type { Call } from "../evidence/call.js";
 import { ChangeGraph } from "../git/log/change-graph.js";
-import { type ChangedFile, changedFiles } from "../git/diff/changes.js";
+import { type BlobChange, changedFiles } from "../git/diff/changes.js";
 import { type Commit, readCommit } from "../git/commit.js";
 import { FileLog } from "../git/log/file-log.js";
 import { mailmapOf } from "../git/mailmap.js";
@@ -32,7 +32,7 @@ const memoryOf = oncePer((repository: Repository) => ({
     maxSize: 2 ** 25,
     sizeCalculation: (each) => each.size + 1,
   }),
-  changes: new LRUCache<string, ChangedFile[]>({
+  changes: new LRUCache<string, BlobChange[]>({
     max: 2000,
     maxSize: 100_000,
     sizeCalculation: (each) => each.length + 1,
@@ -109,7 +109,7 @@ export class VersionReader {
     }
   }
 
-  async changes(parent: string | undefined, commit: Commit): Promise<ChangedFile[]> {
+  async changes(parent: string | undefined, commit: Commit): Promise<BlobChange[]> {
     const key = `${parent} ${commit.id}`;
     let changes = this.#memory.changes.get(key);
     changes ??= await changedFiles(this.repository, parent && (await this.commit(parent)).tree, commit.tree);

@@ -2,15 +2,15 @@
 import type { Call } from "../evidence/call.js";
 import { filesWithWord } from "../git/worktree/grep.js";
 import type { Repository } from "../git/repository.js";
-import { type Piece, unitOf } from "./match/piece.js";
-import { scopeOf, type Structure, type Unit } from "./code/units.js";
+import { type CodePiece, unitOf } from "./match/piece.js";
+import { scopeOf, type Structure, type CodeUnit } from "./code/units.js";
 
 /** Called by a runtime, a framework or a test runner, and so never by name. */
 const ENTRY_POINT = /^(?:main|init|constructor|default|exports|__\w+__|(?:[Tt]est|Benchmark|Example|Fuzz)\w*)$/;
 const DECLARES = /^(?:const|let|var|val|static|final|define)$/;
 
 /** That definition's name, if a text search finds it nowhere else. */
-export async function unusedName(repository: Repository, piece: Piece, call: Call): Promise<string | undefined> {
+export async function unusedName(repository: Repository, piece: CodePiece, call: Call): Promise<string | undefined> {
   const { structure, path, isProse } = piece.version;
   const definition = piece.shape === "file" || isProse ? undefined : definitionAround(structure, unitOf(piece));
   if (!definition) return undefined;
@@ -27,7 +27,7 @@ export function isDefinedAt(structure: Structure, token: number): boolean {
   return unit !== undefined && definitionAround(structure, unit)?.nameAt === token;
 }
 
-function definitionAround(structure: Structure, unit: Unit): { unit: Unit; nameAt: number } | undefined {
+function definitionAround(structure: Structure, unit: CodeUnit): { unit: CodeUnit; nameAt: number } | undefined {
   if (unit.name !== undefined) return { unit, nameAt: unit.name };
   const scope = scopeOf(unit);
   const head = scope?.kind === "function" ? [] : structure.tokens.slice(unit.start, unit.headEnd);
@@ -41,7 +41,7 @@ function definitionAround(structure: Structure, unit: Unit): { unit: Unit; nameA
 }
 
 /** A member that is not private may implement an interface; a decorated definition may be registered by its decorator. */
-function mayBeCalledUnnamed({ tokens, units }: Structure, unit: Unit, name: string): boolean {
+function mayBeCalledUnnamed({ tokens, units }: Structure, unit: CodeUnit, name: string): boolean {
   const head = tokens.slice(unit.start, unit.name ?? unit.headEnd).map(({ text }) => text);
   const above = units.findLast(({ end }) => end === unit.start);
   const isDecorated = [unit, above].some((each) => each && /^[@#[]$/.test(tokens[each.start]!.text));

@@ -7,8 +7,8 @@ import type { Redactor } from "../text/redact.js";
 import type { VersionReader } from "./reader.js";
 import { differInHead, differInLogic, editSize, linesOf } from "./match/difference.js";
 import { statementJoinedWith } from "./match/joins.js";
-import type { Piece } from "./match/piece.js";
-import type { Place, TracedStep } from "./types.js";
+import type { CodePiece } from "./match/piece.js";
+import type { TracedPlace, TracedStep } from "./types.js";
 import type { Revision } from "./walk.js";
 
 /** Of longer code, a step shows the part where it first differs. */
@@ -45,7 +45,7 @@ export async function stepOf(reader: VersionReader, revision: Revision): Promise
   };
 }
 
-export function placeOf(piece: Piece, commit?: string): Place {
+export function placeOf(piece: CodePiece, commit?: string): TracedPlace {
   const { path, lines, text: fileText } = piece.version;
   const { startLine, endLine } = linesOf(piece);
   return { commit, path, startLine, endLine, text: lines.slice(startLine, endLine), fileText };
@@ -67,7 +67,7 @@ export async function addTexts(
     .filter((each) => each !== path && !isOutsideWorkspace(each))
     .map((each) => repository.toGitPath(each));
   const ignored = (await call.attempt(() => ignoredAmong(repository.git, former, call.signal))) ?? former;
-  const mayShow = (place: Place) =>
+  const mayShow = (place: TracedPlace) =>
     !isOutsideWorkspace(place.path) && !ignored.includes(repository.toGitPath(place.path));
   for (const { step, after, before } of steps) {
     const skipped = before ? linesToSkip(before, after) : 0;
@@ -76,14 +76,14 @@ export async function addTexts(
   }
 }
 
-function linesToSkip(before: Place, after: Place): number {
+function linesToSkip(before: TracedPlace, after: TracedPlace): number {
   if ([before, after].every(({ startLine, endLine }) => endLine - startLine < SHOWN.lines)) return 0;
   const [old, now] = [before.text.split("\n"), after.text.split("\n")];
   const longer = old.length > now.length ? old : now;
   return Math.max(0, longer.findIndex((_, at) => now[at]?.trim() !== old[at]?.trim()) - SHOWN.linesAbove);
 }
 
-function excerptOf({ fileText, startLine, endLine }: Place, skipped: number, redact: Redactor): string {
+function excerptOf({ fileText, startLine, endLine }: TracedPlace, skipped: number, redact: Redactor): string {
   const lines = new Lines(fileText);
   const first = Math.min(startLine + skipped, endLine);
   const text = cut(lines.slice(first, Math.min(endLine, first + SHOWN.lines - 1)), SHOWN.characters);

@@ -2,12 +2,12 @@
 import { WhereforeError } from "../evidence/errors.js";
 import { inline, shown } from "../text/display.js";
 import { checkRange, formatPlace } from "../workspace/place.js";
-import { headOf, type Piece, pieceAt, unitOf, wholeFile } from "./match/piece.js";
+import { headOf, type CodePiece, pieceAt, unitOf, wholeFile } from "./match/piece.js";
 import type { Target } from "./types.js";
 import type { Stretch } from "./code/units.js";
-import type { Extent, Version } from "./code/version.js";
+import type { CharacterRange, Version } from "./code/version.js";
 
-export function pieceFor(version: Version, { path, line, endLine, text }: Target): Piece {
+export function pieceFor(version: Version, { path, line, endLine, text }: Target): CodePiece {
   if (line === undefined) {
     if (!text?.trim()) return wholeFile(version);
     throw new WhereforeError("badArgument", "The argument text is given without line", "give the line that holds it");
@@ -29,7 +29,7 @@ export function pieceFor(version: Version, { path, line, endLine, text }: Target
 }
 
 /** Spacing never counts, and letter case only where it tells two places apart. */
-function find({ lines }: Version, text: string, startLine: number, endLine: number): Extent | undefined {
+function find({ lines }: Version, text: string, startLine: number, endLine: number): CharacterRange | undefined {
   const characters = Array.from(text.replace(/\s/g, ""), (each) => each.replace(/[\\^$.*+?()[\]{}|]/, "\\$&"));
   const [pattern, within] = [characters.join("\\s*"), lines.slice(startLine, endLine)];
   const match = new RegExp(pattern).exec(within) ?? new RegExp(pattern, "i").exec(within);
@@ -39,7 +39,7 @@ function find({ lines }: Version, text: string, startLine: number, endLine: numb
 }
 
 /** The comment, the one statement of several, or the line that opens a block without its body. */
-function statementAt(version: Version, meant: Extent): Piece {
+function statementAt(version: Version, meant: CharacterRange): CodePiece {
   const { lines, structure } = version;
   const [startLine, endLine] = [lines.lineAt(meant.from), lines.lineAt(meant.to - 1)];
   // The text may start inside a token, such as a string.

@@ -16,7 +16,7 @@ import { findInTemplate } from "./elsewhere.js";
 import { filteredAmong } from "../git/worktree/filters.js";
 import { looksFiltered } from "./filtered.js";
 import { ignoredRevisions } from "./ignored-revisions.js";
-import { bodyOf, type Piece, unitOf, withTokens } from "./match/piece.js";
+import { bodyOf, type CodePiece, unitOf, withTokens } from "./match/piece.js";
 import { findInFormerFile, findPredecessor } from "./predecessor.js";
 import { addTexts, placeOf, stepOf } from "./steps.js";
 import { pieceFor } from "./target.js";
@@ -25,7 +25,7 @@ import { Version } from "./code/version.js";
 import { type Revision, Walk } from "./walk.js";
 
 /** Where a walk starts. With no `piece`, no commit has the code. */
-type Start = { tip: Commit; piece?: Piece; uncommitted?: Lineage["uncommitted"] };
+type Start = { tip: Commit; piece?: CodePiece; uncommitted?: Lineage["uncommitted"] };
 
 const LISTED_FILE_COMMITS = 5;
 
@@ -107,7 +107,7 @@ async function sourceOf(reader: VersionReader, origin: Revision): Promise<Lineag
   return source && { ...placeOf(source), commit: parent };
 }
 
-function unitName(piece: Piece): Lineage["unit"] {
+function unitName(piece: CodePiece): Lineage["unit"] {
   if (piece.shape === "file" || piece.shape === "range") return piece.shape;
   const { headEnd, end } = unitOf(piece);
   const { startLine, endLine } = linesOf(piece);
@@ -135,7 +135,7 @@ function workingFile(workspace: Workspace, path: string, call: Call): Version {
 }
 
 /** From HEAD, unless a stopped merge, rebase or cherry-pick is bringing in a commit that has more of the working code. */
-async function startFor(workspace: Workspace, reader: VersionReader, head: Commit, working: Piece): Promise<Start> {
+async function startFor(workspace: Workspace, reader: VersionReader, head: Commit, working: CodePiece): Promise<Start> {
   const startAt = async (tip: Commit): Promise<Start> => {
     const piece = await asCommitted(workspace, reader, tip, working);
     if (!piece) return { tip, uncommitted: "new" };
@@ -166,8 +166,8 @@ async function asCommitted(
   workspace: Workspace,
   reader: VersionReader,
   head: Commit,
-  piece: Piece,
-): Promise<Piece | undefined> {
+  piece: CodePiece,
+): Promise<CodePiece | undefined> {
   const samePath = await reader.fileAt(head.id, piece.version.path);
   const deletedFiles = async () => {
     if (samePath) return [];

@@ -14,7 +14,7 @@ export type Target = {
 };
 
 /** The traced code in one version of a file: whole lines, 1-based and inclusive. */
-export type Place = {
+export type TracedPlace = {
   /** Absent for the working file. */
   commit?: string;
   /** Workspace-relative; `../…` for a file beside a subfolder workspace, which must not be quoted. */
@@ -30,11 +30,11 @@ export type Place = {
 export type TracedStep = {
   step: Step;
   commit: Commit;
-  after: Place;
+  after: TracedPlace;
   /** In the parent that the code came from. Absent where it was introduced. */
-  before?: Place;
+  before?: TracedPlace;
   /** Where the commit made one statement of two: the one that the lineage does not follow. It can be traced in turn. */
-  joined?: Place & { commit: string };
+  joined?: TracedPlace & { commit: string };
   /** False where only layout, comments or names changed. */
   changedLogic: boolean;
   /** For a block: whether the line that opens it changed, and not just its body. */
@@ -50,7 +50,7 @@ export type Lineage = {
   /** A line that opens a block or a definition is widened to it, and the first line of a wrapped statement to the statement. */
   unit: "line" | "block" | "range" | "file";
   /** What was traced, in the working file or at the commit asked about. */
-  place: Place;
+  place: TracedPlace;
   /** `edited`: a committed version was found and traced. `new`: there is none, and so no steps. */
   uncommitted?: "edited" | "new";
   /** Newest first. */
@@ -60,5 +60,5 @@ export type Lineage = {
   /** Where a partial clone lacks the versions to follow the code: the last few commits that changed its file, newest first. */
   fileCommits?: Commit[];
   /** For code that its origin extracted or copied: where it stood in that commit's parent. It can be traced in turn. */
-  derivedFrom?: Place & { commit: string };
+  derivedFrom?: TracedPlace & { commit: string };
 };

@@ -5,7 +5,7 @@ import { shallowClone } from "../git/run.js";
 import type { VersionReader } from "./reader.js";
 import { beforeDeletion, graftedParents } from "./beyond-parents.js";
 import { changeBetween, textOf } from "./match/difference.js";
-import { findByPosition, findUntouched, type Piece, signatureOf } from "./match/piece.js";
+import { findByPosition, findUntouched, type CodePiece, uniquePassageOf } from "./match/piece.js";
 import { findInFormerFile, findPredecessor, type Predecessor } from "./predecessor.js";
 import type { Version } from "./code/version.js";
 
@@ -13,27 +13,27 @@ import type { Version } from "./code/version.js";
 export type Revision = {
   commit: Commit;
   change: Step["change"];
-  after: Piece;
+  after: CodePiece;
   /** The commit that holds `before`. */
   parent?: string;
-  before?: Piece;
+  before?: CodePiece;
   formerFile?: Version;
   /** Where it was introduced as a copy of code that the commit also touched. */
-  original?: Piece;
+  original?: CodePiece;
   /** Found on a branch that was merged in, and so after the main line's revisions, whatever its date. */
   isOnBranch?: true;
 };
 
 /** A piece, and a commit that changed its file to the version that holds it. */
-type Position = { change: string; piece: Piece };
-type Ancestor = Predecessor & { parent: string; wasDeleted?: true };
+type WalkPosition = { change: string; piece: CodePiece };
+type ParentMatch = Predecessor & { parent: string; wasDeleted?: true };
 
 export class Walk {
   readonly #reader: VersionReader;
   readonly #ignored: ReadonlySet<string>;
   readonly #visited = new Set<string>();
   /** Branches whose own edits to the piece were merged in. */
-  readonly #branches: Ancestor[] = [];
+  readonly #branches: ParentMatch[] = [];
 
   /** `ignored`: commits that the project declares to be formatting. */
   constructor(reader: VersionReader, ignored: ReadonlySet<string>) {
@@ -42,7 +42,7 @@ export class Walk {
   }
 
   /** Newest first, then the merged branches. Throws `CouldNotLook` where it cannot go further. */
-  async *from(commit: string, piece: Piece): AsyncGenerator<Revision> {
+  async *from(commit: string, piece: CodePiece): AsyncGenerator<Revision> {
     yield* this.#follow(await this.#positionAt(commit, piece));
     // The branches come last so that each can stop where it rejoins the main line.
     for (const { parent, found } of this.#branches) {
@@ -53,12 +53,12 @@ export class Walk {
   }
 
   /** The latest revision alone. `change` must be a commit that changed the piece's file. */
-  async firstRevision(change: string, piece: Piece): Promise<Revision | undefined> {
+  async firstRevision(change: string, piece: CodePiece): Promise<Revision | undefined> {
     for await (const revision of this.#follow({ change, piece })) return revision;
     return undefined;
   }
 
-  async *#follow(start: Position | undefined): AsyncGenerator<Revision> {
+  async *#follow(start: WalkPosition | undefined): AsyncGenerator<Revision> {
     for (let position = start; position && this.#isUnvisited(position.change, position.piece); ) {
       const oldest = await this.#skipUntouched(position);
       position = oldest && ((await this.#passUntouched(oldest)) ?? (yield* this.#stepBack(oldest)));
@@ -66,14 +66,14 @@ export class Walk {
   }
 
   /** It then counts as visited. */
-  #isUnvisited(change: string, { version }: Piece): boolean {
+  #isUnvisited(change: string, { version }: CodePiece): boolean {
     return this.#visited.size < this.#visited.add(`${change} ${version.path}`).size;
   }
 
   /** Runs through the versions that hold the same passage, decoding only the last. Undefined on rejoining a walked line. */
-  async #skipUntouched({ change, piece }: Position): Promise<Position | undefined> {
+  async #skipUntouched({ change, piece }: WalkPosition): Promise<WalkPosition | undefined> {
     const { path } = piece.version;
-    const passage = signatureOf(piece);
+    const passage = uniquePassageOf(piece);
     let oldest = { change, version: piece.version };
     for (;;) {
       await this.#reader.pause();
@@ -88,7 +88,7 @@ export class Walk {
     return untouched ? { change: oldest.change, piece: untouched } : { change, piece };
   }
 
-  async #passUntouched({ change, piece }: Position): Promise<Position | undefined> {
+  async #passUntouched({ change, piece }: WalkPosition): Promise<WalkPosition | undefined> {
     const { path } = piece.version;
     for (const earlier of await this.#reader.log.changesBefore(change, path)) {
       const version = await this.#reader.fileAt(earlier, path);
@@ -98,13 +98,13 @@ export class Walk {
     return undefined;
   }
 
-  async *#stepBack({ change: id, piece }: Position): AsyncGenerator<Revision, Position | undefined> {
+  async *#stepBack({ change: id, piece }: WalkPosition): AsyncGenerator<Revision, WalkPosition | undefined> {
     if (this.#reader.cutOffs.has(id)) throw shallowClone();
     const commit = await this.#reader.commit(id);
     const ancestors = await this.#ancestors(commit, commit.parents, piece);
     if (!ancestors.some(({ found }) => found)) ancestors.push(...(await this.#beyondParents(commit, piece, ancestors)));
     const holders = ancestors.filter(({ found }) => found);
-    const isIntact = ({ found }: Ancestor) => changeBetween(found!.piece, piece) !== "modified";
+    const isIntact = ({ found }: ParentMatch) => changeBetween(found!.piece, piece) !== "modified";
     const main = holders.find(isIntact) ?? holders.toSorted((a, b) => b.found!.score - a.found!.score)[0];
     if (!main?.found) {
       const { parent, formerFile, original } = ancestors[0] ?? {};
@@ -129,7 +129,7 @@ export class Walk {
     return this.#positionAt(parent, before);
   }
 
-  async #beyondParents(commit: Commit, piece: Piece, inParents: readonly Ancestor[]): Promise<Ancestor[]> {
+  async #beyondParents(commit: Commit, piece: CodePiece, inParents: readonly ParentMatch[]): Promise<ParentMatch[]> {
     const grafted = await graftedParents(this.#reader, commit);
     if (grafted.length > 0) return this.#ancestors(commit, grafted, piece);
     const isNewFile = inParents[0] && !inParents.some(({ formerFile }) => formerFile);
@@ -137,14 +137,14 @@ export class Walk {
     return last ? [{ parent: last.commit, wasDeleted: true, ...findInFormerFile(piece, last.version) }] : [];
   }
 
-  async #ancestors(commit: Commit, parents: readonly string[], piece: Piece): Promise<Ancestor[]> {
+  async #ancestors(commit: Commit, parents: readonly string[], piece: CodePiece): Promise<ParentMatch[]> {
     const files = await Promise.all(parents.map((id) => this.#reader.fileAt(id, piece.version.path)));
     if (parents.length > 1) {
       // A merge differs from each parent in many files, so those are searched only if this one does not settle it.
       const inFile = parents.map((parent, at) => ({ parent, ...findInFormerFile(piece, files[at]) }));
       if (inFile.some(({ found }) => found && changeBetween(found.piece, piece) !== "modified")) return inFile;
     }
-    const ancestors: Ancestor[] = [];
+    const ancestors: ParentMatch[] = [];
     for (const [at, parent] of parents.entries()) {
       const changes = () => this.#reader.changes(parent, commit);
       const ancestor = { parent, ...(await findPredecessor(this.#reader, piece, files[at], changes)) };
@@ -155,15 +155,15 @@ export class Walk {
     return ancestors;
   }
 
-  async #positionAt(commit: string, piece: Piece): Promise<Position | undefined> {
+  async #positionAt(commit: string, piece: CodePiece): Promise<WalkPosition | undefined> {
     const change = await this.#reader.log.lastChange(commit, piece.version.path);
     return change === undefined ? undefined : { change, piece };
   }
 }
 
 /** A merge is a step of its own only if it wrote a line that no parent has. */
-function hasOwnLines(piece: Piece, parents: readonly Ancestor[]): boolean {
-  const linesOf = (each: Piece) =>
+function hasOwnLines(piece: CodePiece, parents: readonly ParentMatch[]): boolean {
+  const linesOf = (each: CodePiece) =>
     textOf(each)
       .split("\n")
       .map((line) => line.trim());

@@ -14,18 +14,18 @@ export type ModelFolder = {
   /** As the user gave it. */
   name: string;
   dir: string;
-  format: Layout["format"];
+  format: ModelLayout["format"];
   /** Relative to `dir`. */
   weights: string;
   /** Removes a damaged download. False for the user's own folder, which is left alone. */
   discard(): boolean;
 };
 
-type Layout = { format: "static" | "onnx"; weights: string; beside: readonly string[] };
+type ModelLayout = { format: "static" | "onnx"; weights: string; beside: readonly string[] };
 
 const ONNX_SETTINGS = ["tokenizer.json", "tokenizer_config.json", "config.json"];
 /** In order of preference. */
-const LAYOUTS: readonly Layout[] = [
+const LAYOUTS: readonly ModelLayout[] = [
   { format: "static", weights: "model.safetensors", beside: ["tokenizer.json"] },
   { format: "static", weights: "0_StaticEmbedding/model.safetensors", beside: ["0_StaticEmbedding/tokenizer.json"] },
   { format: "onnx", weights: "onnx/model_quantized.onnx", beside: ONNX_SETTINGS },
@@ -43,7 +43,13 @@ export async function* modelFolders(name: string, workspace: Workspace, call: Ca
     throw new WhereforeError("badSetting", message, "give a folder, or OWNER/NAME as on Hugging Face");
   }
   const dir = join(workspace.settings.cacheRoot, "models", name.replace("/", "+"));
-  const folderOf = ({ format, weights }: Layout) => ({ name, dir, format, weights, discard: () => removeEntry(dir) });
+  const folderOf = ({ format, weights }: ModelLayout) => ({
+    name,
+    dir,
+    format,
+    weights,
+    discard: () => removeEntry(dir),
+  });
   const held = layoutsIn(dir);
   yield* held.map(folderOf);
   if (held.length > 0 && workspace.settings.offline) return;
@@ -63,7 +69,7 @@ function ownFolders(name: string): ModelFolder[] {
   throw new WhereforeError("badSetting", `The folder ${shown(name)} holds no embedding model`, hint);
 }
 
-function layoutsIn(dir: string): Layout[] {
+function layoutsIn(dir: string): ModelLayout[] {
   return LAYOUTS.filter(({ weights, beside }) => [weights, ...beside].every((file) => existsSync(join(dir, file))));
 }
 
@@ -71,10 +77,10 @@ function layoutsIn(dir: string): Layout[] {
 async function* download(
   name: string,
   dir: string,
-  held: readonly Layout[],
+  held: readonly ModelLayout[],
   workspace: Workspace,
   call: Call,
-): AsyncGenerator<Layout> {
+): AsyncGenerator<ModelLayout> {
   const { offline, env, embedder } = workspace.settings;
   const command = `wherefore index --semantic${embedder ? ` --embedder ${name}` : ""}`;
   const absent = (cause: string) =>

@@ -2,7 +2,7 @@
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 
 export type Tensor = { shape: number[]; values: Float32Array };
-type Entry = { dtype: string; shape: number[]; data_offsets: [number, number] };
+type TensorHeader = { dtype: string; shape: number[]; data_offsets: [number, number] };
 
 const DECODERS: Record<string, (bytes: ArrayBuffer) => Float32Array> = {
   F32: (bytes) => new Float32Array(bytes),
@@ -19,7 +19,10 @@ export function readTensor(path: string, name: RegExp): Tensor | undefined {
   const file = openSync(path, "r");
   try {
     const headerBytes = Number(new DataView(readBytes(file, 0, 8)).getBigUint64(0, true));
-    const header = JSON.parse(new TextDecoder().decode(readBytes(file, 8, headerBytes))) as Record<string, Entry>;
+    const header = JSON.parse(new TextDecoder().decode(readBytes(file, 8, headerBytes))) as Record<
+      string,
+      TensorHeader
+    >;
     const entry = Object.entries(header).find(([each]) => name.test(each))?.[1];
     if (!entry) return undefined;
     const decode = DECODERS[entry.dtype];

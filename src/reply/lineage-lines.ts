@@ -1,7 +1,7 @@
 /** The lines of a report that show the traced code, and the commits that no quote speaks for. */
 import { shortId } from "../evidence/hash.js";
 import type { Step } from "../evidence/results.js";
-import type { Place } from "../lineage/types.js";
+import type { TracedPlace } from "../lineage/types.js";
 import { abridged, counted, inline } from "../text/display.js";
 import { Lines } from "../text/lines.js";
 import type { Verdict } from "../why/verdict.js";
@@ -13,7 +13,7 @@ const LONGEST_LINE_CHARS = 160;
 const LISTED_EDITS = 2;
 
 /** Of a longer block, the line that opens it. */
-export function tracedLines(page: Page, { path, startLine, endLine, fileText, commit }: Place): string[] {
+export function tracedLines(page: Page, { path, startLine, endLine, fileText, commit }: TracedPlace): string[] {
   const lines = new Lines(fileText);
   const last = endLine - startLine < SHOWN_LINES ? endLine : startLine;
   const text = page.redact(fileText, lines.startOf(startLine), lines.endOf(last));

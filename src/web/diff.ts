@@ -1,5 +1,5 @@
 /** Two versions of a file as the rows of a diff, for a commit and for the uncommitted changes alike. */
-import type { ChangedFile } from "../git/diff/changes.js";
+import type { BlobChange } from "../git/diff/changes.js";
 import { align, differencesOf } from "../lineage/code/align.js";
 import type { Version } from "../lineage/code/version.js";
 import { Lines } from "../text/lines.js";
@@ -43,6 +43,6 @@ function linesOf(version: Version | undefined): string[] {
   return version?.text ? version.text.replace(/\n$/, "").split("\n") : [];
 }
 
-export function statusOf({ before, after }: ChangedFile): ChangedPath["status"] {
+export function statusOf({ before, after }: BlobChange): ChangedPath["status"] {
   return before ? (after ? "modified" : "deleted") : "added";
 }

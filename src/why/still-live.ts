@@ -8,7 +8,7 @@ import { counted } from "../text/display.js";
 import { VersionReader } from "../lineage/reader.js";
 import { differInLogic, linesOf } from "../lineage/match/difference.js";
 import { fateOf } from "../lineage/fate.js";
-import { type Piece, pieceAt, wholeFile } from "../lineage/match/piece.js";
+import { type CodePiece, pieceAt, wholeFile } from "../lineage/match/piece.js";
 import { unusedName } from "../lineage/references.js";
 import type { Lineage, Target, TracedStep } from "../lineage/types.js";
 import { Version } from "../lineage/code/version.js";
@@ -72,7 +72,7 @@ async function assess(lineage: Lineage, reasonCommit: string | undefined, call: 
   };
 }
 
-function logicSince(lineage: Lineage, basis: TracedStep | null, traced: Piece, now: Piece): StillLive {
+function logicSince(lineage: Lineage, basis: TracedStep | null, traced: CodePiece, now: CodePiece): StillLive {
   if (!basis) return { state: "unknown", detail: "its history could not be read to the start" };
   const since = shortId(basis.commit.id);
   const changed = (detail: string): StillLive => ({ state: "changed", detail });
@@ -98,7 +98,7 @@ function logicSince(lineage: Lineage, basis: TracedStep | null, traced: Piece, n
   );
 }
 
-function pieceOf({ place, unit }: Lineage): Piece {
+function pieceOf({ place, unit }: Lineage): CodePiece {
   const version = new Version(sha256(place.fileText), place.path, place.fileText);
   return (unit !== "file" && pieceAt(version, place.startLine, place.endLine)) || wholeFile(version);
 }

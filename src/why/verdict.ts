@@ -2,7 +2,7 @@
 import type { Report, Step, StillLive, TrailEntry } from "../evidence/results.js";
 import type { Signal } from "../evidence/signals.js";
 import type { Quote } from "../evidence/source.js";
-import type { Place } from "../lineage/types.js";
+import type { TracedPlace } from "../lineage/types.js";
 
 /** A quote, and how it bears on what was asked. Its score is the sum of its signals. */
 export type RankedQuote = {
@@ -17,7 +17,7 @@ export type RankedQuote = {
 export type Verdict = {
   status: Report["status"];
   /** The code that was traced. Absent for a whole file, and for a question that led to no line. */
-  code?: Place;
+  code?: TracedPlace;
   /** Best first, at most 3; empty unless recovered. */
   reasons: RankedQuote[];
   /** Other passages that may hold the answer. Best first: the budget drops from the end. */

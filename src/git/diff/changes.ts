@@ -5,7 +5,7 @@ import type { Repository } from "../repository.js";
 import { readTree, type TreeEntry } from "../tree.js";
 
 /** `before` and `after` are blob ids; one is absent where the file was added or deleted. */
-export type ChangedFile = { path: string; before?: string; after?: string };
+export type BlobChange = { path: string; before?: string; after?: string };
 
 type Entries = ReadonlyMap<string, TreeEntry>;
 const NO_ENTRIES: Promise<Entries> = Promise.resolve(new Map());
@@ -21,8 +21,8 @@ export async function changedFiles(
   repository: Repository,
   beforeTree: string | undefined,
   afterTree: string | undefined,
-): Promise<ChangedFile[]> {
-  const changes: ChangedFile[] = [];
+): Promise<BlobChange[]> {
+  const changes: BlobChange[] = [];
   const entriesOf = (tree: string | undefined) => (tree ? entriesByName(repository, tree) : NO_ENTRIES);
   const compare = async (folder: string, before: string | undefined, after: string | undefined): Promise<void> => {
     const [old, now] = await Promise.all([entriesOf(before), entriesOf(after)]);

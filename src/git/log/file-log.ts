@@ -35,7 +35,7 @@ export class FileLog {
   async changesBefore(change: string, path: string): Promise<readonly string[]> {
     const key = `before ${change} ${path}`;
     for (const listing of this.#listings.values()) {
-      if (listing.path === path && listing.promised.has(change)) await listing.readUntil(() => !!this.#memory.get(key));
+      if (listing.path === path && listing.pending.has(change)) await listing.readUntil(() => !!this.#memory.get(key));
     }
     return this.#answer(key, change, path);
   }
@@ -80,7 +80,7 @@ export class FileLog {
 class Listing {
   readonly path: string;
   /** Named as a parent, so its own line is still to come. */
-  readonly promised = new Set<string>();
+  readonly pending = new Set<string>();
   hasEnded = false;
   readonly #from: string;
   readonly #memory: FileLogMemory;
@@ -128,8 +128,8 @@ class Listing {
       if (this.#isFirstRow) this.#memory.set(`last ${this.#from} ${this.path}`, [commit]);
       this.#isFirstRow = false;
       this.#memory.set(`before ${commit} ${this.path}`, parents);
-      this.promised.delete(commit);
-      for (const parent of parents) this.promised.add(parent);
+      this.pending.delete(commit);
+      for (const parent of parents) this.pending.add(parent);
     }
   }
 }

@@ -4,7 +4,7 @@
  */
 import { lstatSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import type { ChangedFile } from "../diff/changes.js";
+import type { BlobChange } from "../diff/changes.js";
 import { isOutsideWorkspace, type Repository } from "../repository.js";
 import { DIFF_FLAGS, type Environment } from "../run.js";
 
@@ -14,7 +14,7 @@ export async function stagedChanges(
   commit: string,
   env: Environment,
   signal: AbortSignal,
-): Promise<ChangedFile[]> {
+): Promise<BlobChange[]> {
   const shape = ["--cached", "--raw", "-z", "--no-abbrev", "--no-renames", "--ignore-submodules"];
   const options = { signal, indexFile: hookIndex(repository, env) };
   const output = await repository.git.text(["diff-index", ...DIFF_FLAGS, ...shape, commit, "--"], options);
@@ -44,7 +44,7 @@ function hookIndex({ topLevel, gitDir }: Repository, env: Environment): string |
 }
 
 /** Regular files only, and none that is in conflict. */
-export function parseRawDiff(output: string): ChangedFile[] {
+export function parseRawDiff(output: string): BlobChange[] {
   const records = output.matchAll(/:(\d{6}) (\d{6}) ([0-9a-f]{40,64}) ([0-9a-f]{40,64}) ([A-Z])\0([^\0]+)\0/gy);
   return [...records].flatMap(([, oldMode = "", newMode = "", oldId, newId, status, path = ""]) => {
     const before = oldMode.startsWith("100") ? oldId : undefined;

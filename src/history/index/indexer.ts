@@ -57,7 +57,7 @@ export class Indexer {
   readonly #repository: Repository;
   readonly #reaches = new LRUCache<string, Reach>({ max: 8 });
   readonly #finished = new WeakSet<Reach>();
-  readonly #spoiled = new LRUCache<string, true>({ max: 10_000, ttl: RETRY_MS });
+  readonly #unreadable = new LRUCache<string, true>({ max: 10_000, ttl: RETRY_MS });
   #turn: Promise<unknown> = Promise.resolve();
 
   constructor(workspace: Workspace, repository: Repository) {
@@ -119,7 +119,7 @@ export class Indexer {
   /** `isWhole` is false if an object was absent, and `left` counts the commits that there was no time for. */
   async #read(pass: Pass, reach: Reach, due: readonly number[], until: number, call: Call) {
     const keyOf = (row: number | undefined) => `${pass} ${reach.epoch} ${row}`;
-    const rows = this.#spoiled.size > 0 ? due.filter((row) => !this.#spoiled.has(keyOf(row))) : due;
+    const rows = this.#unreadable.size > 0 ? due.filter((row) => !this.#unreadable.has(keyOf(row))) : due;
     let isWhole = rows.length === due.length;
     // Git may die before the commit ahead of a spoiled one is known to be complete, so the suspect is read alone.
     let isSuspect = false;
@@ -153,7 +153,7 @@ export class Indexer {
         if (error.gap.kind !== "missingObject") break;
         isSuspect = names.length > 1;
         if (isSuspect) continue;
-        this.#spoiled.set(keyOf(rows[done++]), true);
+        this.#unreadable.set(keyOf(rows[done++]), true);
         isWhole = false;
         failures++;
       }

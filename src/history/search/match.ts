@@ -161,7 +161,7 @@ export function fieldPoints({ postings, share, weighing }: TermPostings, rows: R
 }
 
 /** The rows that first added a term, and those that removed it if none has added or touched it since. */
-export function landmarkRows({ postings }: TermPostings, { times }: Reach): { first: number[]; last: number[] } {
+export function firstAndLastRows({ postings }: TermPostings, { times }: Reach): { first: number[]; last: number[] } {
   const found = { first: [] as number[], last: [] as number[] };
   let [firstTime, lastTime] = [Infinity, 0];
   for (const block of postings) {

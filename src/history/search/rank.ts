@@ -13,7 +13,7 @@ import {
   countHolders,
   type FieldPoints,
   fieldPoints,
-  landmarkRows,
+  firstAndLastRows,
   newestRows,
   type TermPostings,
   type Weighing,
@@ -56,7 +56,7 @@ export type RankedCommit = CommitFacts & {
   matches: ReadonlyMap<string, readonly Field[]>;
 };
 
-export type Ranking = {
+export type CommitRanking = {
   commits: RankedCommit[];
   terms: RankedTerm[];
   /** The size of the history asked about. */
@@ -74,10 +74,10 @@ const CONTEXT_SHARE = 0.5;
 /** A word that no commit holds is a typo as often as it is the point of the query. */
 const UNKNOWN_TERM_WEIGHT = 0.5;
 /** As much as a passing mention in a subject. */
-const LANDMARK_POINTS = 0.5;
+const FIRST_OR_LAST_POINTS = 0.5;
 const MOST_NAMES = 8;
 
-export async function rankCommits(history: History, query: HistoryQuery, call: Call): Promise<Ranking> {
+export async function rankCommits(history: History, query: HistoryQuery, call: Call): Promise<CommitRanking> {
   const text = [query.text, ...(query.guesses ?? [])].join(" ");
   const wanted = { text, limit: query.limit + SPARE_NOMINEES, ids: [...(query.nominated?.keys() ?? [])] };
   const { nominees, unread, ...about } = await withIndex(history, wanted, call, (view) =>
@@ -110,11 +110,11 @@ function nominate(view: IndexView, { repository, tip }: History, { text, context
   const terms = weighTerms(view, queryTermsOf(text, context, query.guesses), query.weighing ?? "said");
   const [own, refining] = [terms.filter((term) => !term.isContext), terms.filter((term) => term.isContext)];
   const named = nominated.size > 0 ? index.rowsOf([...nominated.keys()].map((id) => indexedName(id, tip))) : [];
-  const landmarks = landmarkSignals(query.weighing === "done" ? [] : own, view);
+  const firstAndLast = firstAndLastSignals(query.weighing === "done" ? [] : own, view);
   const rows =
     query.order === "date"
       ? newestRows(own, scope, limit)
-      : [...bestRows(own, refining, scope, limit + SPARE_NOMINEES), ...named, ...landmarks.keys()].filter(
+      : [...bestRows(own, refining, scope, limit + SPARE_NOMINEES), ...named, ...firstAndLast.keys()].filter(
           (row) => scope.times[row],
         );
   const chosen = narrowed(scope, rows);
@@ -135,7 +135,7 @@ function nominate(view: IndexView, { repository, tip }: History, { text, context
         lines,
         routine,
         matches,
-        signals: [...signals, ...(landmarks.get(row) ?? []), ...(nominated.get(id) ?? [])],
+        signals: [...signals, ...(firstAndLast.get(row) ?? []), ...(nominated.get(id) ?? [])],
       };
     })
     .sort((a, b) => scoreOf(b.signals) - scoreOf(a.signals) || compareText(a.id, b.id))
@@ -146,13 +146,16 @@ function nominate(view: IndexView, { repository, tip }: History, { text, context
 }
 
 /** Whoever searches for a name wants its birth and its death, however large those commits were. */
-function landmarkSignals(terms: readonly (RankedTerm & TermPostings)[], { scope }: IndexView): Map<number, Signal[]> {
+function firstAndLastSignals(
+  terms: readonly (RankedTerm & TermPostings)[],
+  { scope }: IndexView,
+): Map<number, Signal[]> {
   const signals = new Map<number, Signal[]>();
   const names = terms.filter((term) => term.isName).slice(0, MOST_NAMES);
   for (const term of names) {
-    const { first, last } = landmarkRows(term, scope);
+    const { first, last } = firstAndLastRows(term, scope);
     const give = (name: string, rows: readonly number[]) => {
-      const signal = { name, points: (LANDMARK_POINTS * term.share) / rows.length };
+      const signal = { name, points: (FIRST_OR_LAST_POINTS * term.share) / rows.length };
       for (const row of rows) signals.set(row, [...(signals.get(row) ?? []), signal]);
     };
     give("firstAdded", first);

@@ -3,14 +3,14 @@ import type { Call } from "../../evidence/call.js";
 import type { Commit } from "../../git/commit.js";
 import { inEach } from "../../workspace/repositories.js";
 import type { History } from "../history.js";
-import { type HistoryQuery, type RankedTerm, type Ranking, rankCommits } from "./rank.js";
+import { type HistoryQuery, type RankedTerm, type CommitRanking, rankCommits } from "./rank.js";
 
 /** Undefined if none could be read. Each term's counts are over them all; its rarity and share are the first one's. */
 export async function rankAcross(
   histories: readonly History[],
   query: HistoryQuery,
   call: Call,
-): Promise<Ranking | undefined> {
+): Promise<CommitRanking | undefined> {
   const rankings = await inEach(histories, call, (history) => rankCommits(history, query, call));
   if (rankings.length < 2) return rankings[0];
   const terms = new Map<string, RankedTerm>();

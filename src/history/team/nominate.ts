@@ -37,7 +37,7 @@ const COVERAGE_MS = 300_000;
 
 const stateOf = oncePer<
   Workspace,
-  { rest?: { until: number; failure: CouldNotLook }; lacking: LRUCache<string, { reach: Reach; witness: string }> }
+  { rest?: { until: number; failure: CouldNotLook }; lacking: LRUCache<string, { reach: Reach; newestHeld: string }> }
 >(() => ({ lacking: new LRUCache({ max: 4, ttl: COVERAGE_MS }) }));
 
 /** Undefined where the whole history must be searched locally: with a gap if the store failed, else it lacks it all. */
@@ -116,10 +116,10 @@ async function lackingIn(
   const cache = stateOf(history.workspace).lacking;
   const name = `${key} ${all.epoch} ${reachKey(history.tip)} ${history.period.since} ${history.period.until}`;
   const earlier = cache.get(name);
-  if (earlier && (await store.held(key, [earlier.witness], call)).length > 0) return earlier.reach;
+  if (earlier && (await store.held(key, [earlier.newestHeld], call)).length > 0) return earlier.reach;
   const { lacking, held } = await coverageOf(history, store, key, call);
   const reach = narrowed(all, index.rowsOf([...lacking].map((id) => indexedName(id, history.tip))));
-  if (held[0]) cache.set(name, { reach, witness: held[0] });
+  if (held[0]) cache.set(name, { reach, newestHeld: held[0] });
   return reach;
 }
 

@@ -6,14 +6,14 @@ import { type Dialect, type Token, tokenize } from "./tokens.js";
 export type Stretch = { readonly start: number; readonly end: number };
 
 /** What starts on one line. An `else`, `catch` or `finally` is a unit of its own, after the one that it continues. */
-export type Unit = Stretch & {
+export type CodeUnit = Stretch & {
   /** Where the body starts; `end` if there is none. */
   readonly headEnd: number;
   /** `statement`, `function`, `type`, or a kind of control flow such as `if` or `loop`. */
   readonly kind: string;
   /** The token that names a function or a type. */
   readonly name?: number;
-  readonly parent?: Unit;
+  readonly parent?: CodeUnit;
 };
 
 const words = (list: string) => new Set(list.split(" "));
@@ -39,14 +39,14 @@ const NEVER_DECLARES = words("new return throw await yield go defer");
 export class Structure {
   readonly tokens: readonly Token[];
   /** In order of `start`. */
-  readonly units: Unit[] = [];
+  readonly units: CodeUnit[] = [];
   readonly #hasBraces: boolean;
   #places: Map<string, number[]> | undefined;
 
   constructor(text: string, dialect: Dialect) {
     this.tokens = tokenize(text, dialect);
     this.#hasBraces = dialect.hasBraces;
-    let parent: Unit | undefined;
+    let parent: CodeUnit | undefined;
     for (let at = 0; at < this.tokens.length; at++) {
       const start = this.tokens[at]!.indent < 0 ? undefined : this.#firstOfUnit(at);
       if (start === undefined) continue;
@@ -62,25 +62,25 @@ export class Structure {
   }
 
   /** The units that start inside a stretch. */
-  unitsIn({ start, end }: Stretch): Unit[] {
+  unitsIn({ start, end }: Stretch): CodeUnit[] {
     const from = (token: number) => firstWhere(this.units, (unit) => unit.start >= token);
     return this.units.slice(from(start), from(end));
   }
 
   /** The innermost unit that holds a token. */
-  unitAround(token: number): Unit | undefined {
+  unitAround(token: number): CodeUnit | undefined {
     let unit = this.units[firstWhere(this.units, (each) => each.start > token) - 1];
     while (unit && unit.end <= token) unit = unit.parent;
     return unit;
   }
 
   /** Part of a line, or of several, taken as a statement. */
-  fragment({ start, end }: Stretch): Unit {
+  fragment({ start, end }: Stretch): CodeUnit {
     return { start, headEnd: end, end, kind: "statement", parent: this.unitAround(start) };
   }
 
   /** The unit, then each `else`, `catch` or `finally` that follows it. */
-  chainOf(unit: Unit): Unit[] {
+  chainOf(unit: CodeUnit): CodeUnit[] {
     const chain = [unit];
     for (let last = unit; CONTINUATIONS.has(this.#textAt(last.end)); ) {
       const [next] = this.unitsIn({ start: last.end, end: last.end + 2 });
@@ -102,7 +102,7 @@ export class Structure {
     return this.#places.get(word) ?? [];
   }
 
-  nameOf(unit: Unit): string | undefined {
+  nameOf(unit: CodeUnit): string | undefined {
     return unit.name === undefined ? undefined : this.#textAt(unit.name);
   }
 
@@ -122,7 +122,7 @@ export class Structure {
     return !isAlone && this.#textAt(at) === "else" && this.#textAt(at + 1) === "if" ? at + 1 : at;
   }
 
-  #read(start: number, indent: number, parent: Unit | undefined): Unit {
+  #read(start: number, indent: number, parent: CodeUnit | undefined): CodeUnit {
     const isName = /^[=.,]$/.test(this.#textAt(start + 1));
     const control = isName ? undefined : CONTROL.get(this.#textAt(start));
     const { end, body } = this.#extent(start, indent, control !== undefined);
@@ -205,7 +205,7 @@ export class Structure {
 }
 
 /** The function or type that a unit is in. */
-export function scopeOf(unit: Unit): Unit | undefined {
+export function scopeOf(unit: CodeUnit): CodeUnit | undefined {
   let scope = unit.parent;
   while (scope && scope.name === undefined) scope = scope.parent;
   return scope;

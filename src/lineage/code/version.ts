@@ -7,7 +7,7 @@ import { type Dialect, dialectOf, PROSE } from "./tokens.js";
 import { type Stretch, Structure } from "./units.js";
 
 /** Character offsets; `to` is exclusive. */
-export type Extent = { readonly from: number; readonly to: number };
+export type CharacterRange = { readonly from: number; readonly to: number };
 
 /** Tokens take about 25 times the room of their text. */
 const structures = new LRUCache<string, Structure>({ max: 400, maxSize: 1.5 * 2 ** 20 });
@@ -88,13 +88,13 @@ export class Version {
     return partners;
   }
 
-  extentOf({ start, end }: Stretch): Extent {
+  extentOf({ start, end }: Stretch): CharacterRange {
     const { tokens } = this.structure;
     const last = tokens[end - 1]!;
     return { from: tokens[start]!.start, to: last.start + last.text.length };
   }
 
-  stretchOf({ from, to }: Extent): Stretch {
+  stretchOf({ from, to }: CharacterRange): Stretch {
     return { start: this.structure.tokenFrom(from), end: this.structure.tokenFrom(to) };
   }
 

@@ -1,7 +1,7 @@
 /** Finds what a unit was in an earlier version of a file, or of another file. It reads nothing. */
 import { statementBeforeExtraction } from "./extraction.js";
 import { fragmentsFor, fragmentWithin } from "./fragments.js";
-import { areHalvesOf, type Likeness, likeness, SAME_CODE, type Site } from "./likeness.js";
+import { areHalvesOf, type Likeness, likeness, SAME_CODE, type UnitInFile } from "./likeness.js";
 import { shortlist } from "./shortlist.js";
 import type { Stretch } from "../code/units.js";
 import type { Version } from "../code/version.js";
@@ -15,8 +15,8 @@ export type FilePair = {
   readonly isSameFile: boolean;
 };
 
-export type Match = Site & Likeness;
-export type Search = {
+export type Match = UnitInFile & Likeness;
+export type Counterparts = {
   match?: Match;
   /** Much the same code, which lives on elsewhere: the unit is a copy of it. */
   original?: Match;
@@ -29,7 +29,7 @@ const UNMOVED_LINES_ABOVE = 2;
 const UNMOVED_MARGIN = 0.55;
 const COPY_LIKENESS = 0.8;
 
-export function findCounterpart(site: Site, files: FilePair): Search {
+export function findCounterpart(site: UnitInFile, files: FilePair): Counterparts {
   const unmoved = files.isSameFile && findUnmoved(site, files.before);
   if (unmoved) return { match: unmoved };
   let original: Match | undefined;
@@ -42,7 +42,7 @@ export function findCounterpart(site: Site, files: FilePair): Search {
 }
 
 /** Saves the search where only what follows it changed: the diff pairs it and the lines above. */
-function findUnmoved(site: Site, before: Version): Match | undefined {
+function findUnmoved(site: UnitInFile, before: Version): Match | undefined {
   const { version, unit } = site;
   const { tokens } = version.structure;
   const partners = version.linesIn(before);
@@ -57,7 +57,7 @@ function findUnmoved(site: Site, before: Version): Match | undefined {
 }
 
 /** An argument or an operand says little alone, and its neighbours change; but it goes where its statement goes. */
-function throughStatement(site: Site, files: FilePair): Match | undefined {
+function throughStatement(site: UnitInFile, files: FilePair): Match | undefined {
   const { version, unit } = site;
   const { parent } = unit;
   if (unit.kind !== "statement" || !parent || unit.end > parent.headEnd) return undefined;
@@ -66,13 +66,13 @@ function throughStatement(site: Site, files: FilePair): Match | undefined {
   return part && { ...whole, unit: part };
 }
 
-function throughExtraction(site: Site, { before, isSameFile }: FilePair): Match | undefined {
+function throughExtraction(site: UnitInFile, { before, isSameFile }: FilePair): Match | undefined {
   const unit = isSameFile ? statementBeforeExtraction(site, before) : undefined;
   return unit && { version: before, unit, ...likeness(site, { version: before, unit }, true), score: SAME_CODE };
 }
 
 /** Whether other code continues the candidate better than `site` does, and has no better past of its own. */
-function hasBetterSuccessor(site: Site, candidate: Match, { before, after }: FilePair): boolean {
+function hasBetterSuccessor(site: UnitInFile, candidate: Match, { before, after }: FilePair): boolean {
   return [...new Set([after ?? site.version, site.version])].some((version) =>
     matchesIn(version, candidate, version === after, RIVALS).some((rival) => {
       if (rival.score <= candidate.score) return false;
@@ -83,14 +83,14 @@ function hasBetterSuccessor(site: Site, candidate: Match, { before, after }: Fil
 }
 
 /** A statement is no rival of its own parts, nor one half of a split condition of the other. */
-function areOneSuccessor(site: Site, rival: Site, candidate: Site): boolean {
+function areOneSuccessor(site: UnitInFile, rival: UnitInFile, candidate: UnitInFile): boolean {
   if (site.unit.start === rival.unit.start) return true;
   if (site.unit.kind === "statement") return overlaps(site.unit, rival.unit);
   return areHalvesOf(site, rival, candidate);
 }
 
 /** Best first. */
-function matchesIn(version: Version, site: Site, isSameFile: boolean, most = SHORTLIST): Match[] {
+function matchesIn(version: Version, site: UnitInFile, isSameFile: boolean, most = SHORTLIST): Match[] {
   const units = [...shortlist(site, version, most), ...fragmentsFor(site, version, isSameFile)];
   const matches = units.map((unit) => ({ version, unit, ...likeness(site, { version, unit }, isSameFile) }));
   // A wrapper such as `const (…)` resembles a statement only through the member that does so better.

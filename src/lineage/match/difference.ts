@@ -1,14 +1,14 @@
 /** Says how two versions of a piece of code differ. */
 import type { Step } from "../../evidence/results.js";
 import { differencesOf } from "../code/align.js";
-import type { Piece } from "./piece.js";
+import type { CodePiece } from "./piece.js";
 import { essenceOf, type Token } from "../code/tokens.js";
 import type { Version } from "../code/version.js";
 
 /** Undefined if the change left it alone. An edit to its comments counts as reformatting. */
 export function changeBetween(
-  before: Piece,
-  after: Piece,
+  before: CodePiece,
+  after: CodePiece,
 ): Exclude<Step["change"], "introduced" | "restored" | "removed"> | undefined {
   const isSamePath = before.version.path === after.version.path;
   if (after.shape === "file") return isSamePath ? undefined : "moved";
@@ -20,7 +20,7 @@ export function changeBetween(
 }
 
 /** Whether the earlier piece stands between the unchanged lines above and below the later one. */
-function isInPlace(before: Piece, after: Piece): boolean {
+function isInPlace(before: CodePiece, after: CodePiece): boolean {
   const partners = after.version.linesIn(before.version);
   const [now, old] = [linesOf(after), linesOf(before)];
   const above = partners.subarray(0, now.startLine - 1).findLast((partner) => partner >= 0) ?? -1;
@@ -30,8 +30,8 @@ function isInPlace(before: Piece, after: Piece): boolean {
 
 /** Whether they differ by more than layout, comments and names that changed throughout the file. */
 export function differInLogic(
-  before: Piece,
-  after: Piece,
+  before: CodePiece,
+  after: CodePiece,
   isRenamedElsewhere?: (from: string, to: string) => boolean,
 ): boolean {
   const [old, now] = [essenceOf(tokensOf(before)), essenceOf(tokensOf(after))];
@@ -63,8 +63,8 @@ function isRenamedInFile(from: string, to: string, { structure: old }: Version, 
 const KEYWORD_VALUES = /^(?:true|false|null|nil|none|undefined|and|or|break|continue)$/i;
 
 /** Whether the line that opens it differs, as against its body. */
-export function differInHead(before: Piece, after: Piece): boolean {
-  const head = (piece: Piece) => {
+export function differInHead(before: CodePiece, after: CodePiece): boolean {
+  const head = (piece: CodePiece) => {
     const { start, end } = piece.version.stretchOf(piece);
     const [unit] = piece.shape === "range" ? [] : piece.version.structure.unitsIn({ start, end: start + 1 });
     return essenceOf(piece.version.structure.tokens.slice(start, Math.min(end, unit?.headEnd ?? end)));
@@ -80,21 +80,21 @@ export function editSize(before: Version | undefined, after: Version): { linesIn
   return { linesInFile, hunksInFile: hunks.length };
 }
 
-export function linesOf({ version, from, to }: Piece): { startLine: number; endLine: number } {
+export function linesOf({ version, from, to }: CodePiece): { startLine: number; endLine: number } {
   return { startLine: version.lines.lineAt(from), endLine: version.lines.lineAt(Math.max(from, to - 1)) };
 }
 
-export function textOf({ version, from, to }: Piece): string {
+export function textOf({ version, from, to }: CodePiece): string {
   return version.text.slice(from, to);
 }
 
-export function tokensOf(piece: Piece): Token[] {
+export function tokensOf(piece: CodePiece): Token[] {
   const { start, end } = piece.version.stretchOf(piece);
   return piece.version.structure.tokens.slice(start, end);
 }
 
 /** Undefined for a piece that starts in the middle of a line. */
-function indentOf({ version, from }: Piece): string | undefined {
+function indentOf({ version, from }: CodePiece): string | undefined {
   const lead = version.text.slice(version.text.lastIndexOf("\n", from) + 1, from);
   return /\w/.test(lead) ? undefined : lead;
 }

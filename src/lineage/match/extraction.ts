@@ -1,7 +1,7 @@
 /** Naming a part of a statement splits it in two, and what is left may be too little like the original to match it. */
 import { isNameOrLiteral } from "../code/bag.js";
-import type { Site } from "./likeness.js";
-import type { Stretch, Unit } from "../code/units.js";
+import type { UnitInFile } from "./likeness.js";
+import type { Stretch, CodeUnit } from "../code/units.js";
 import type { Version } from "../code/version.js";
 
 /** Of the old statement's words, the share that the two new ones must hold between them. */
@@ -11,7 +11,7 @@ const LEAST_WORDS = 3;
 const ASSIGNS = /^:?=$/;
 
 /** The statement of `before` that became an assignment to a new name, and `site` just below, which uses that name. */
-export function statementBeforeExtraction({ version, unit }: Site, before: Version): Unit | undefined {
+export function statementBeforeExtraction({ version, unit }: UnitInFile, before: Version): CodeUnit | undefined {
   if (unit.kind !== "statement") return undefined;
   const { tokens } = version.structure;
   const [first, last] = [tokens[unit.start]!.line, tokens[unit.end - 1]!.line];

@@ -2,9 +2,9 @@
 import { LRUCache } from "lru-cache";
 import { align } from "../code/align.js";
 import { isNameOrLiteral } from "../code/bag.js";
-import type { Site } from "./likeness.js";
+import type { UnitInFile } from "./likeness.js";
 import { essenceOf } from "../code/tokens.js";
-import type { Stretch, Unit } from "../code/units.js";
+import type { Stretch, CodeUnit } from "../code/units.js";
 import type { Version } from "../code/version.js";
 
 const LONGEST_HUNK_TOKENS = 3000;
@@ -16,20 +16,20 @@ const MOST_REPEATS = 3;
 /** Every statement of a hunk needs the same one. */
 const alignments = new LRUCache<string, Int32Array>({ max: 200 });
 
-export function fragmentsFor(site: Site, version: Version, isSameFile: boolean): Unit[] {
+export function fragmentsFor(site: UnitInFile, version: Version, isSameFile: boolean): CodeUnit[] {
   if (site.unit.kind !== "statement") return [];
-  const inPlace = isSameFile ? imageInHunk(site, version) : undefined;
+  const inPlace = isSameFile ? alignedInHunk(site, version) : undefined;
   return (inPlace ? [inPlace] : repeatsOf(site, version)).map((stretch) => unitAt(version, stretch));
 }
 
 /** Where a part of one statement stands in another version of that statement. */
-export function fragmentWithin(part: Site, ours: Stretch, theirs: Site): Unit | undefined {
-  const image = imageOf(part, ours, theirs.version, theirs.unit) ?? valueInPlaceOf(part, ours, theirs);
-  return image && unitAt(theirs.version, image);
+export function fragmentWithin(part: UnitInFile, ours: Stretch, theirs: UnitInFile): CodeUnit | undefined {
+  const aligned = alignedStretch(part, ours, theirs.version, theirs.unit) ?? valueInPlaceOf(part, ours, theirs);
+  return aligned && unitAt(theirs.version, aligned);
 }
 
 /** A lone value has nothing in common with the value that it replaced, but what stands on either side. */
-function valueInPlaceOf({ version, unit }: Site, ours: Stretch, theirs: Site): Stretch | undefined {
+function valueInPlaceOf({ version, unit }: UnitInFile, ours: Stretch, theirs: UnitInFile): Stretch | undefined {
   const [now, old] = [version.structure.tokens, theirs.version.structure.tokens];
   const isLone = essenceOf(now.slice(unit.start, unit.end)).length === 1;
   const start = theirs.unit.start + unit.start - ours.start;
@@ -38,14 +38,14 @@ function valueInPlaceOf({ version, unit }: Site, ours: Stretch, theirs: Site): S
   return isLone && haveOneLength && isInPlace ? { start, end: start + 1 } : undefined;
 }
 
-function unitAt({ structure }: Version, { start, end }: Stretch): Unit {
+function unitAt({ structure }: Version, { start, end }: Stretch): CodeUnit {
   const [whole] = structure.unitsIn({ start, end: start + 1 });
   const isWhole = whole?.kind === "statement" && whole.end >= end && whole.end - end <= 1;
   return isWhole ? whole : structure.fragment({ start, end });
 }
 
 /** By a diff of the tokens between the nearest unchanged lines above and below. */
-function imageInHunk(site: Site, version: Version): Stretch | undefined {
+function alignedInHunk(site: UnitInFile, version: Version): Stretch | undefined {
   const { version: home, unit } = site;
   const partners = home.linesIn(version);
   const { tokens } = home.structure;
@@ -55,10 +55,15 @@ function imageInHunk(site: Site, version: Version): Stretch | undefined {
   while (below < partners.length && partners[below]! < 0) below++;
   const ours = home.tokensOn(above + 2, below);
   const theirs = version.tokensOn((partners[above] ?? -1) + 2, partners[below] ?? version.lines.count);
-  return imageOf(site, ours, version, theirs);
+  return alignedStretch(site, ours, version, theirs);
 }
 
-function imageOf({ version: home, unit }: Site, ours: Stretch, version: Version, theirs: Stretch): Stretch | undefined {
+function alignedStretch(
+  { version: home, unit }: UnitInFile,
+  ours: Stretch,
+  version: Version,
+  theirs: Stretch,
+): Stretch | undefined {
   if (Math.max(ours.end - ours.start, theirs.end - theirs.start) > LONGEST_HUNK_TOKENS) return undefined;
 
   const texts = (file: Version, { start, end }: Stretch) =>
@@ -77,15 +82,18 @@ function imageOf({ version: home, unit }: Site, ours: Stretch, version: Version,
   ].join();
   const paired = alignments.get(key) ?? align(texts(home, ours), texts(version, theirs));
   alignments.set(key, paired);
-  const images = paired.subarray(unit.start - ours.start, unit.end - ours.start).filter((at) => at >= 0);
-  if (images.length === 0) return undefined;
-  const image = { start: theirs.start + images[0]!, end: theirs.start + images.at(-1)! + 1 };
-  const longer = Math.max(essenceOf(home.structure.tokens.slice(unit.start, unit.end)).length, image.end - image.start);
-  return images.length >= LEAST_SHARE_PAIRED * longer ? image : undefined;
+  const partnersOfUnit = paired.subarray(unit.start - ours.start, unit.end - ours.start).filter((at) => at >= 0);
+  if (partnersOfUnit.length === 0) return undefined;
+  const aligned = { start: theirs.start + partnersOfUnit[0]!, end: theirs.start + partnersOfUnit.at(-1)! + 1 };
+  const longer = Math.max(
+    essenceOf(home.structure.tokens.slice(unit.start, unit.end)).length,
+    aligned.end - aligned.start,
+  );
+  return partnersOfUnit.length >= LEAST_SHARE_PAIRED * longer ? aligned : undefined;
 }
 
 /** The very same tokens, anywhere in the file. */
-function repeatsOf({ version: home, unit }: Site, { structure }: Version): Stretch[] {
+function repeatsOf({ version: home, unit }: UnitInFile, { structure }: Version): Stretch[] {
   const wanted = home.structure.tokens.slice(unit.start, unit.end);
   if (";,".includes(wanted.at(-1)!.text)) wanted.pop();
   if (wanted.filter(isNameOrLiteral).length < LEAST_WORDS) return [];

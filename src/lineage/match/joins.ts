@@ -1,7 +1,7 @@
 /** One statement can be made of two: a variable is inlined, or two conditions become one. The walk follows only the likelier. */
 import { linesOf } from "./difference.js";
-import { headOf, withTokens, type Piece, unitOf, wordsIn } from "./piece.js";
-import type { Unit } from "../code/units.js";
+import { headOf, withTokens, type CodePiece, unitOf, wordsIn } from "./piece.js";
+import type { CodeUnit } from "../code/units.js";
 import type { Version } from "../code/version.js";
 
 const NEAR_LINES = 12;
@@ -9,7 +9,7 @@ const NEAR_LINES = 12;
 const LEAST_SHARE = 0.6;
 
 /** The statement beside `before` that the change took out, and whose words it put into `after`. */
-export function statementJoinedWith(before: Piece, after: Piece): Piece | undefined {
+export function statementJoinedWith(before: CodePiece, after: CodePiece): CodePiece | undefined {
   const [was, is] = [statementOf(before), statementOf(after)];
   if (!was || !is) return undefined;
   const [known, kept] = [wordsIn(was), wordsIn(is)];
@@ -24,7 +24,7 @@ export function statementJoinedWith(before: Piece, after: Piece): Piece | undefi
     Math.min(version.lines.count, endLine + NEAR_LINES),
   );
   const partners = version.linesIn(after.version);
-  const isInlined = (from: Unit, into: readonly string[]) =>
+  const isInlined = (from: CodeUnit, into: readonly string[]) =>
     namesAssigned(version, from).some((name) => into.includes(name) && !kept.includes(name));
   for (const unit of version.structure.unitsIn(near)) {
     const other = headOf(version, unit);
@@ -38,7 +38,7 @@ export function statementJoinedWith(before: Piece, after: Piece): Piece | undefi
 }
 
 /** Of a block, the line that opens it. */
-function statementOf(piece: Piece): Piece | undefined {
+function statementOf(piece: CodePiece): CodePiece | undefined {
   if (piece.shape === "file" || piece.shape === "range" || piece.version.isProse || withTokens(piece) !== piece)
     return undefined;
   const unit = unitOf(piece);
@@ -46,7 +46,7 @@ function statementOf(piece: Piece): Piece | undefined {
 }
 
 /** The value may be wrapped onto a line of its own, and so be a unit inside the assignment. */
-function namesAssigned({ structure }: Version, unit: Unit): string[] {
+function namesAssigned({ structure }: Version, unit: CodeUnit): string[] {
   const { start, headEnd } = unit.parent?.kind === "statement" && unit.end <= unit.parent.headEnd ? unit.parent : unit;
   const head = structure.tokens.slice(start, headEnd);
   const sign = head.findIndex(({ text }) => text === "=");

@@ -1,9 +1,9 @@
 /** How likely it is that two units, in two versions, are the same piece of code. The measure is symmetric. */
 import { type Bag, bagOf, overlap, sharedWeight } from "../code/bag.js";
-import { scopeOf, type Unit } from "../code/units.js";
+import { scopeOf, type CodeUnit } from "../code/units.js";
 import type { Version } from "../code/version.js";
 
-export type Site = { readonly version: Version; readonly unit: Unit };
+export type UnitInFile = { readonly version: Version; readonly unit: CodeUnit };
 
 export type Likeness = {
   /** From 0 to 1, of the units' own tokens. */
@@ -43,7 +43,7 @@ const LEAST_TEXT = 0.35;
 const NEIGHBOUR_TOKENS = 24;
 
 /** `isSameFile` also holds across a rename. */
-export function likeness(a: Site, b: Site, isSameFile: boolean): Likeness {
+export function likeness(a: UnitInFile, b: UnitInFile, isSameFile: boolean): Likeness {
   const scope = scopeLikeness(a, b, isSameFile);
   const text = textLikeness(a, b, scope);
   if (a.unit.kind === "statement" && text < LEAST_TEXT) return { text, score: text };
@@ -56,7 +56,7 @@ export function likeness(a: Site, b: Site, isSameFile: boolean): Likeness {
   return { text, score };
 }
 
-function placeInScope(a: Site, b: Site, scope: number): number {
+function placeInScope(a: UnitInFile, b: UnitInFile, scope: number): number {
   const [ours, theirs] = [a.unit.parent, b.unit.parent];
   const parent =
     ours && theirs && ours.kind === theirs.kind
@@ -66,7 +66,7 @@ function placeInScope(a: Site, b: Site, scope: number): number {
   return scope * (WEIGHTS.sameScope + WEIGHTS.sameParent * parent + role);
 }
 
-function identity(a: Site, b: Site, scope: number, isSameFile: boolean): number {
+function identity(a: UnitInFile, b: UnitInFile, scope: number, isSameFile: boolean): number {
   const inScope = 0.1 * scope;
   if (!haveOneName(a, b)) return inScope + (isSameFile && isRenamedWithUses(a, b) ? WEIGHTS.renamedWithUses : 0);
   // Unrelated types share method names, so across files the bodies must agree too.
@@ -75,7 +75,7 @@ function identity(a: Site, b: Site, scope: number, isSameFile: boolean): number 
   return inScope + trust * (WEIGHTS.sameName + (isSameSignature ? WEIGHTS.sameSignature * scope : 0));
 }
 
-function textLikeness(a: Site, b: Site, scope: number): number {
+function textLikeness(a: UnitInFile, b: UnitInFile, scope: number): number {
   const hasBodies = part("body", a).total > 0 && part("body", b).total > 0;
   if (a.unit.kind === "statement" && !hasBodies) {
     return grownLikeness("whole", a, b) * (isExit(a) === isExit(b) ? 1 : OTHER_VERB);
@@ -92,7 +92,7 @@ function textLikeness(a: Site, b: Site, scope: number): number {
 }
 
 /** A handler is known by what it catches, not by its variable. */
-function caughtLikeness(a: Site, b: Site): number {
+function caughtLikeness(a: UnitInFile, b: UnitInFile): number {
   const [ours = [], theirs = []] = [a, b].map(({ version, unit }) =>
     version.structure.tokens.slice(unit.start, unit.headEnd).flatMap(({ text }) => (/^[A-Z]/.test(text) ? text : [])),
   );
@@ -100,49 +100,49 @@ function caughtLikeness(a: Site, b: Site): number {
 }
 
 /** Code grows by additions, so holding all of the other counts for something. */
-function grownLikeness(name: Part, a: Site, b: Site): number {
+function grownLikeness(name: UnitPart, a: UnitInFile, b: UnitInFile): number {
   const [ours, theirs] = [part(name, a), part(name, b)];
   const smaller = Math.min(ours.total, theirs.total);
   if (smaller === 0) return overlap(ours, theirs);
   return sharedWeight(ours, theirs) * (1.5 / (ours.total + theirs.total) + 0.25 / smaller);
 }
 
-const scopeBodies = new WeakMap<Unit, WeakMap<Unit, number>>();
+const scopeBodies = new WeakMap<CodeUnit, WeakMap<CodeUnit, number>>();
 
-function scopeLikeness(a: Site, b: Site, isSameFile: boolean): number {
+function scopeLikeness(a: UnitInFile, b: UnitInFile, isSameFile: boolean): number {
   const [ourScope, theirScope] = [scopeOf(a.unit), scopeOf(b.unit)];
   if (!ourScope || !theirScope) return Number(ourScope === theirScope && isSameFile);
   const ours = { version: a.version, unit: ourScope };
   const theirs = { version: b.version, unit: theirScope };
   const isNamesake = haveOneName(ours, theirs);
   if (isNamesake && isSameFile) return 0.8 + 0.2 * partLikeness("parameters", ours, theirs);
-  const known = scopeBodies.get(ourScope) ?? new WeakMap<Unit, number>();
+  const known = scopeBodies.get(ourScope) ?? new WeakMap<CodeUnit, number>();
   const body = known.get(theirScope) ?? partLikeness("body", ours, theirs);
   scopeBodies.set(ourScope, known.set(theirScope, body));
   return isNamesake ? 0.4 + 0.6 * body : body * (isSameFile ? 0.9 : 0.7);
 }
 
 /** Whether two nested or adjacent blocks each took a part of the condition of `whole`, as when `a && b` is split. */
-export function areHalvesOf(a: Site, b: Site, whole: Site): boolean {
-  const touches = (x: Unit, y: Unit) => x.parent === y || x.start === y.end || x.start === y.end + 1;
+export function areHalvesOf(a: UnitInFile, b: UnitInFile, whole: UnitInFile): boolean {
+  const touches = (x: CodeUnit, y: CodeUnit) => x.parent === y || x.start === y.end || x.start === y.end + 1;
   if (a.unit.kind !== "if" || !(touches(a.unit, b.unit) || touches(b.unit, a.unit))) return false;
   const condition = part("head", whole);
   const isPart = (half: Bag) => sharedWeight(half, condition) >= 0.9 * half.total && half.total < 0.8 * condition.total;
   return isPart(part("head", a)) && isPart(part("head", b));
 }
 
-function isExit({ version, unit }: Site): boolean {
+function isExit({ version, unit }: UnitInFile): boolean {
   return /^(?:return|throw|raise)$/.test(version.structure.tokens[unit.start]!.text);
 }
 
-function isOnlyOfItsKind({ version, unit }: Site): boolean {
+function isOnlyOfItsKind({ version, unit }: UnitInFile): boolean {
   const scope = scopeOf(unit);
   if (scope?.kind !== "function" || !["try", "finally", "switch", "loop"].includes(unit.kind)) return false;
   return version.structure.unitsIn(scope).every((other) => other === unit || other.kind !== unit.kind);
 }
 
-function isRenamedWithUses(a: Site, b: Site): boolean {
-  const usesOf = (site: Site, other: Site) => {
+function isRenamedWithUses(a: UnitInFile, b: UnitInFile): boolean {
+  const usesOf = (site: UnitInFile, other: UnitInFile) => {
     const name = site.version.structure.nameOf(site.unit) ?? "";
     if (other.version.structure.placesOf(name).length > 0) return [];
     const uses = site.version.structure.placesOf(name).filter((at) => at !== site.unit.name);
@@ -154,18 +154,18 @@ function isRenamedWithUses(a: Site, b: Site): boolean {
   return usesOf(a, b).some((use) => theirs.some((other) => overlap(use, other) >= 0.6));
 }
 
-function arePaired(a: Site, b: Site): boolean {
-  const lineOf = ({ version, unit }: Site) => version.structure.tokens[unit.start]!.line - 1;
+function arePaired(a: UnitInFile, b: UnitInFile): boolean {
+  const lineOf = ({ version, unit }: UnitInFile) => version.structure.tokens[unit.start]!.line - 1;
   const [first, second] = a.version.id < b.version.id ? [a, b] : [b, a];
   return first.version.linesIn(second.version)[lineOf(first)] === lineOf(second);
 }
 
-function haveOneName(a: Site, b: Site): boolean {
+function haveOneName(a: UnitInFile, b: UnitInFile): boolean {
   return a.unit.name !== undefined && a.version.structure.nameOf(a.unit) === b.version.structure.nameOf(b.unit);
 }
 
 /** The first word of each parameter: its type, or its name where the type comes second. Either tells overloads apart. */
-function signatureOf({ version, unit }: Site): string {
+function signatureOf({ version, unit }: UnitInFile): string {
   const { tokens } = version.structure;
   let open = unit.name!;
   while (open < unit.headEnd && tokens[open]!.text !== "(") open++;
@@ -181,28 +181,28 @@ function signatureOf({ version, unit }: Site): string {
   return firsts.join();
 }
 
-export function weightOf(site: Site): number {
+export function weightOf(site: UnitInFile): number {
   return part("whole", site).total;
 }
 
-function partLikeness(name: Part, a: Site, b: Site): number {
+function partLikeness(name: UnitPart, a: UnitInFile, b: UnitInFile): number {
   return overlap(part(name, a), part(name, b));
 }
 
 const PARTS = {
-  whole: ({ start, end }: Unit) => [start, end],
+  whole: ({ start, end }: CodeUnit) => [start, end],
   /** Without the keyword, which every block of its kind has. */
-  head: ({ start, headEnd, kind }: Unit) => [kind === "statement" ? start : start + 1, headEnd],
-  body: ({ headEnd, end }: Unit) => [headEnd, end],
-  name: ({ name = 0 }: Unit) => [name, name + 1],
-  parameters: ({ name = 0, headEnd }: Unit) => [name + 1, headEnd],
-  above: ({ start }: Unit) => [start - NEIGHBOUR_TOKENS, start],
-  below: ({ end }: Unit) => [end, end + NEIGHBOUR_TOKENS],
-} satisfies Record<string, (unit: Unit) => [number, number]>;
-type Part = keyof typeof PARTS;
-const bags = new WeakMap<Unit, Partial<Record<Part, Bag>>>();
+  head: ({ start, headEnd, kind }: CodeUnit) => [kind === "statement" ? start : start + 1, headEnd],
+  body: ({ headEnd, end }: CodeUnit) => [headEnd, end],
+  name: ({ name = 0 }: CodeUnit) => [name, name + 1],
+  parameters: ({ name = 0, headEnd }: CodeUnit) => [name + 1, headEnd],
+  above: ({ start }: CodeUnit) => [start - NEIGHBOUR_TOKENS, start],
+  below: ({ end }: CodeUnit) => [end, end + NEIGHBOUR_TOKENS],
+} satisfies Record<string, (unit: CodeUnit) => [number, number]>;
+type UnitPart = keyof typeof PARTS;
+const bags = new WeakMap<CodeUnit, Partial<Record<UnitPart, Bag>>>();
 
-function part(name: Part, { version, unit }: Site): Bag {
+function part(name: UnitPart, { version, unit }: UnitInFile): Bag {
   let known = bags.get(unit);
   if (!known) bags.set(unit, (known = {}));
   return (known[name] ??= bagOf(version.structure.tokens, ...PARTS[name](unit)));

@@ -3,19 +3,19 @@ import { differencesOf } from "../code/align.js";
 import { isNameOrLiteral } from "../code/bag.js";
 import { findCounterpart, type Match, type FilePair } from "./counterpart.js";
 import { weightOf } from "./likeness.js";
-import type { Stretch, Unit } from "../code/units.js";
-import type { Extent, Version } from "../code/version.js";
+import type { Stretch, CodeUnit } from "../code/units.js";
+import type { CharacterRange, Version } from "../code/version.js";
 
-export type Piece = Extent & {
+export type CodePiece = CharacterRange & {
   readonly version: Version;
   /** `chain`: a unit with its `else` or `catch` parts. `head`: a unit without its body. `range`: any run of lines. */
   readonly shape: "unit" | "chain" | "head" | "range" | "file";
 };
 
-export type Found = { piece: Piece; score: number };
+export type FoundPiece = { piece: CodePiece; score: number };
 
 /** What a caller means by these lines. Undefined if the file holds nothing to follow. */
-export function pieceAt(version: Version, startLine: number, endLine: number): Piece | undefined {
+export function pieceAt(version: Version, startLine: number, endLine: number): CodePiece | undefined {
   const { lines, structure } = version;
   const stretch = version.tokensOn(startLine, endLine);
   if (stretch.start === stretch.end) {
@@ -26,9 +26,9 @@ export function pieceAt(version: Version, startLine: number, endLine: number): P
     return nearest && pieceAt(version, nearest.line, nearest.line);
   }
   const units = structure.unitsIn(stretch);
-  const isDecorator = (unit: Unit) => /^[@#]$/.test(structure.tokens[unit.start]!.text) && unit.name === undefined;
+  const isDecorator = (unit: CodeUnit) => /^[@#]$/.test(structure.tokens[unit.start]!.text) && unit.name === undefined;
   const first = units.find((unit) => !isDecorator(unit)) ?? units[0];
-  const of = (shape: Piece["shape"], part: Stretch) => ({ version, shape, ...version.extentOf(part) });
+  const of = (shape: CodePiece["shape"], part: Stretch) => ({ version, shape, ...version.extentOf(part) });
   if (!first) {
     const closed = structure.unitAround(stretch.start);
     return closed ? of("unit", closed) : of("range", stretch);
@@ -40,12 +40,12 @@ export function pieceAt(version: Version, startLine: number, endLine: number): P
   return of(last === first ? "unit" : "chain", { start: first.start, end: last.end });
 }
 
-export function headOf(version: Version, unit: Unit): Piece {
+export function headOf(version: Version, unit: CodeUnit): CodePiece {
   const end = Math.max(unit.start + 1, unit.headEnd);
   return { version, shape: "head", ...version.extentOf({ start: unit.start, end }) };
 }
 
-export function wholeFile(version: Version): Piece {
+export function wholeFile(version: Version): CodePiece {
   return { version, shape: "file", from: 0, to: version.text.length };
 }
 
@@ -53,7 +53,7 @@ const LEAST_MARGIN = 48;
 const MOST_MARGIN = 4000;
 
 /** The piece with enough around it to occur once in its file. Where another version holds that once too, it is untouched. */
-export function signatureOf({ version, shape, from, to }: Piece): string | undefined {
+export function uniquePassageOf({ version, shape, from, to }: CodePiece): string | undefined {
   for (let margin = LEAST_MARGIN; shape !== "file" && margin <= MOST_MARGIN; margin *= 4) {
     if (to + margin > version.text.length) return undefined;
     const passage = version.text.slice(Math.max(0, from - margin), to + margin);
@@ -63,7 +63,7 @@ export function signatureOf({ version, shape, from, to }: Piece): string | undef
 }
 
 /** The usual case, and cheap: the same characters between the same neighbours, once in each version. */
-export function findUntouched(piece: Piece, other: Version): Piece | undefined {
+export function findUntouched(piece: CodePiece, other: Version): CodePiece | undefined {
   if (piece.shape === "file") return wholeFile(other);
   const { text, isProse } = piece.version;
   const version = isProse ? other.asProse() : other;
@@ -82,7 +82,7 @@ export function findUntouched(piece: Piece, other: Version): Piece | undefined {
 }
 
 /** The same characters may lie inside a comment or a string in another version, where they can only be read as prose. */
-export function withTokens(piece: Piece): Piece | undefined {
+export function withTokens(piece: CodePiece): CodePiece | undefined {
   if (piece.shape === "file") return piece;
   const { start, end } = piece.version.stretchOf(piece);
   if (start < end) return piece;
@@ -90,10 +90,10 @@ export function withTokens(piece: Piece): Piece | undefined {
 }
 
 /** The piece in `files.before`; or else, as `original`, what it is a copy of. */
-export function findPiece(piece: Piece, files: FilePair): { found?: Found; original?: Found } {
+export function findPiece(piece: CodePiece, files: FilePair): { found?: FoundPiece; original?: FoundPiece } {
   if (piece.shape === "range") return findRange(piece, files);
   const { match, original } = findCounterpart({ version: piece.version, unit: unitOf(piece) }, files);
-  const asFound = ({ version, unit, score }: Match): Found => {
+  const asFound = ({ version, unit, score }: Match): FoundPiece => {
     if (piece.shape === "head") return { piece: headOf(version, unit), score };
     const end = piece.shape === "chain" ? version.structure.chainOf(unit).at(-1)!.end : unit.end;
     return { piece: { version, shape: piece.shape, ...version.extentOf({ start: unit.start, end }) }, score };
@@ -102,7 +102,7 @@ export function findPiece(piece: Piece, files: FilePair): { found?: Found; origi
 }
 
 /** Whatever stands in the piece's place, like it or not: for a change that is known to have kept the meaning. */
-export function findByPosition(piece: Piece, other: Version): Found | undefined {
+export function findByPosition(piece: CodePiece, other: Version): FoundPiece | undefined {
   const version = piece.version.isProse ? other.asProse() : other;
   const line = piece.version.lines.lineAt(piece.from) - 1;
   const hunks = differencesOf(piece.version.linesIn(other), other.lines.count);
@@ -114,7 +114,7 @@ export function findByPosition(piece: Piece, other: Version): Found | undefined 
 }
 
 /** The inside of a function, as a range. */
-export function bodyOf(piece: Piece): Piece | undefined {
+export function bodyOf(piece: CodePiece): CodePiece | undefined {
   const unit = piece.shape === "unit" ? unitOf(piece) : undefined;
   if (unit?.kind !== "function" || unit.end - unit.headEnd < LEAST_BODY_TOKENS) return undefined;
   return { version: piece.version, shape: "range", ...piece.version.extentOf({ start: unit.headEnd, end: unit.end }) };
@@ -124,7 +124,7 @@ export function bodyOf(piece: Piece): Piece | undefined {
 const LEAST_BODY_TOKENS = 12;
 
 /** The unit that a piece starts with. */
-export function unitOf(piece: Piece): Unit {
+export function unitOf(piece: CodePiece): CodeUnit {
   const { structure } = piece.version;
   const stretch = piece.version.stretchOf(piece);
   const [unit] = structure.unitsIn({ start: stretch.start, end: stretch.start + 1 });
@@ -137,7 +137,7 @@ const MOST_MEMBERS = 12;
 /** Below this share of a range's weight, what was found is a stray line and not the range. */
 const LEAST_RANGE_SHARE = 0.25;
 
-function findRange(piece: Piece, files: FilePair): { found?: Found; original?: Found } {
+function findRange(piece: CodePiece, files: FilePair): { found?: FoundPiece; original?: FoundPiece } {
   const { version } = piece;
   const stretch = version.stretchOf(piece);
   const members = membersOf(version, stretch)
@@ -151,7 +151,7 @@ function findRange(piece: Piece, files: FilePair): { found?: Found; original?: F
     .map((member) => ({ ...member, ...findCounterpart({ version, unit: member.unit }, files) }));
   const total = searched.reduce((sum, { weight }) => sum + weight, 0);
 
-  const hullOf = (kind: "match" | "original"): Found | undefined => {
+  const rangeAround = (kind: "match" | "original"): FoundPiece | undefined => {
     const parts = searched.flatMap(({ weight, isClipped, [kind]: match }) => {
       if (!match) return [];
       const { start, headEnd, end } = match.unit;
@@ -161,15 +161,18 @@ function findRange(piece: Piece, files: FilePair): { found?: Found; original?: F
     const near = parts.filter(({ start, end }) => start < parts[0]!.end + reach && end > parts[0]!.start - reach);
     const weight = near.reduce((sum, part) => sum + part.weight, 0);
     if (near.length === 0 || weight < LEAST_RANGE_SHARE * total) return undefined;
-    const hull = { start: Math.min(...near.map(({ start }) => start)), end: Math.max(...near.map(({ end }) => end)) };
+    const covering = {
+      start: Math.min(...near.map(({ start }) => start)),
+      end: Math.max(...near.map(({ end }) => end)),
+    };
     const score = near.reduce((sum, part) => sum + part.score * part.weight, 0) / (total || 1);
-    return { piece: { version: files.before, shape: "range", ...files.before.extentOf(hull) }, score };
+    return { piece: { version: files.before, shape: "range", ...files.before.extentOf(covering) }, score };
   };
-  return { found: hullOf("match"), original: hullOf("original") };
+  return { found: rangeAround("match"), original: rangeAround("original") };
 }
 
 /** The outermost units in a stretch. Of one that runs past its end, only the head is a member. */
-function membersOf({ structure }: Version, stretch: Stretch): { unit: Unit; isClipped: boolean }[] {
+function membersOf({ structure }: Version, stretch: Stretch): { unit: CodeUnit; isClipped: boolean }[] {
   const members = [];
   let covered = stretch.start;
   for (const unit of structure.unitsIn(stretch)) {
@@ -186,7 +189,7 @@ function membersOf({ structure }: Version, stretch: Stretch): { unit: Unit; isCl
 }
 
 /** The distinct names and literals in a piece. */
-export function wordsIn(piece: Piece): string[] {
+export function wordsIn(piece: CodePiece): string[] {
   const { start, end } = piece.version.stretchOf(piece);
   const named = piece.version.structure.tokens.slice(start, end).filter(isNameOrLiteral);
   const words = named.map(({ text, type }) => (type === "string" ? text.slice(1, -1) : text));

@@ -1,13 +1,13 @@
 /** Picks the few units of a file that are worth comparing with a unit. It scans the whole file, so it is the hot loop of a trace. */
 import { isNameOrLiteral } from "../code/bag.js";
-import type { Site } from "./likeness.js";
-import type { Stretch, Structure, Unit } from "../code/units.js";
+import type { UnitInFile } from "./likeness.js";
+import type { Stretch, Structure, CodeUnit } from "../code/units.js";
 import type { Version } from "../code/version.js";
 
 const CONTEXT_TOKENS = 24;
 
 /** The units of the same kind that share the most words with a unit and its surroundings, or its name or first line. */
-export function shortlist(site: Site, version: Version, most: number): Unit[] {
+export function shortlist(site: UnitInFile, version: Version, most: number): CodeUnit[] {
   const { version: home, unit } = site;
   // Among many repeats of one line, the one that the diff pairs it with must not be lost.
   const line = home.path === version.path ? home.linesIn(version)[home.structure.tokens[unit.start]!.line - 1]! + 1 : 0;
@@ -15,7 +15,7 @@ export function shortlist(site: Site, version: Version, most: number): Unit[] {
   return [...new Set([...paired.filter(({ kind }) => kind === unit.kind), ...mostPromising(site, version, most)])];
 }
 
-function mostPromising({ version: home, unit }: Site, version: Version, most: number): Unit[] {
+function mostPromising({ version: home, unit }: UnitInFile, version: Version, most: number): CodeUnit[] {
   const { structure, text } = version;
   const { tokens } = structure;
   const surroundings = { start: unit.start - CONTEXT_TOKENS, end: unit.end + CONTEXT_TOKENS };
@@ -24,7 +24,7 @@ function mostPromising({ version: home, unit }: Site, version: Version, most: nu
   const length = unit.end - unit.start;
   const name = home.structure.nameOf(unit);
   const firstLine = home.lines.slice(home.structure.tokens[unit.start]!.line).trim();
-  const best: { unit: Unit; promise: number }[] = [];
+  const best: { unit: CodeUnit; promise: number }[] = [];
   let least = -1;
   for (const other of structure.units) {
     if (other.kind !== unit.kind) continue;

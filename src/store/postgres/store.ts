@@ -9,7 +9,7 @@ import { formatOf, LOCK_SCHEMA, partitionOf, prepareRepository, type Sql, VECTOR
 import { addVectors, indexVectors, nearestCommits } from "./vectors.js";
 import { addCommits, nominateByWords } from "./words.js";
 
-type Repository = { id: number; key: string; commits: number };
+type StoredRepository = { id: number; key: string; commits: number };
 
 const UNTRANSLATABLE_CHARACTER = "22P05";
 const MOST_CONNECTIONS = 4;
@@ -21,7 +21,7 @@ export class PostgresStore implements TeamStore {
   readonly name = "PostgreSQL";
   readonly #pool: pg.Pool;
   readonly #service: Service;
-  #repositories = new Map<string, Repository>();
+  #repositories = new Map<string, StoredRepository>();
   readonly #prepared = new Map<string, number>();
 
   constructor(url: string) {
@@ -42,7 +42,7 @@ export class PostgresStore implements TeamStore {
     const found = await this.#session(WAIT_MS.read, call, async (sql) =>
       (await formatOf(sql)) === 0
         ? []
-        : sql<Repository>("SELECT id::integer, key, commits::float8 FROM wherefore.repositories"),
+        : sql<StoredRepository>("SELECT id::integer, key, commits::float8 FROM wherefore.repositories"),
     );
     this.#repositories = new Map(found.map((repository) => [repository.key, repository]));
     return [...this.#repositories.keys()];

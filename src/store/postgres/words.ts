@@ -6,7 +6,7 @@ import type { Nomination, SharedCommit, StoreQuery } from "../team.js";
 import type { Sql } from "./schema.js";
 
 type Lexeme = { word: string; lexeme: string | null; messages: number; changes: number };
-type Search = { column: "message_words" | "change_words"; query: string; limit: number };
+type ColumnSearch = { column: "message_words" | "change_words"; query: string; limit: number };
 
 /** Five fields of these must fit in a tsvector, which holds 1 MB. */
 const FIELD_CHARACTERS = 100_000;
@@ -92,7 +92,7 @@ export async function nominateByWords(
   return { byWords: best.map(({ id }) => id), counts };
 }
 
-function searchesIn(column: Search["column"], lexemes: readonly Lexeme[]): Search[] {
+function searchesIn(column: ColumnSearch["column"], lexemes: readonly Lexeme[]): ColumnSearch[] {
   const countOf = (each: Lexeme) => (column === "message_words" ? each.messages : each.changes);
   const present = lexemes.filter((each) => countOf(each) > 0).sort((a, b) => countOf(a) - countOf(b));
   let holders = 0;

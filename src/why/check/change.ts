@@ -6,7 +6,7 @@ import { WhereforeError } from "../../evidence/errors.js";
 import { sha256, shortId } from "../../evidence/hash.js";
 import { compareText } from "../../evidence/signals.js";
 import { mergeBase } from "../../git/ancestors.js";
-import type { ChangedFile } from "../../git/diff/changes.js";
+import type { BlobChange } from "../../git/diff/changes.js";
 import type { Commit } from "../../git/commit.js";
 import { isOutsideWorkspace, NO_COMMITS } from "../../git/repository.js";
 import { shallowClone } from "../../git/run.js";
@@ -24,7 +24,7 @@ export type CheckedChange = {
   /** Where the change ends. */
   end: Commit | "index" | "disk";
   /** Those of the workspace, in path order. The reader can give each version by its id. */
-  files: ChangedFile[];
+  files: BlobChange[];
   /** "the staged changes". */
   label: string;
   /** The only files that were looked at, if not all. */
@@ -74,10 +74,10 @@ export async function workingChanges(
   reader: VersionReader,
   head: string,
   only?: readonly string[],
-): Promise<ChangedFile[]> {
+): Promise<BlobChange[]> {
   const { call } = reader;
   const paths = [...new Set(only ?? (await mayHaveChanged(reader, head)))].sort(compareText);
-  const files: ChangedFile[] = [];
+  const files: BlobChange[] = [];
   for (let at = 0; at < paths.length; at += FILES_AT_ONCE) {
     await reader.pause();
     const read = (path: string) => call.attempt(() => workingChange(root, reader, head, path));
@@ -103,7 +103,7 @@ function withinLimit<File>(files: File[]): File[] {
   );
 }
 
-function inside(files: readonly ChangedFile[]): ChangedFile[] {
+function inside(files: readonly BlobChange[]): BlobChange[] {
   return withinLimit(files.filter(({ path }) => !isOutsideWorkspace(path)));
 }
 
@@ -128,7 +128,7 @@ async function workingChange(
   reader: VersionReader,
   head: string,
   path: string,
-): Promise<ChangedFile | undefined> {
+): Promise<BlobChange | undefined> {
   if (path.includes("\ufffd") && !existsSync(join(root, path)))
     throw new CouldNotLook("skippedFile", `${path} has a name that is not UTF-8, so it was not checked; rename it`);
   const file = isBehindLink(root, path) ? ({ unread: "vanished" } as const) : readDiskText(root, path);

@@ -1,5 +1,5 @@
 /** The fixes that a change's result undoes, against one commit: its base, or the other side of a merge. */
-import type { ChangedFile } from "../../git/diff/changes.js";
+import type { BlobChange } from "../../git/diff/changes.js";
 import type { Commit } from "../../git/commit.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import { candidatesFor } from "./candidates.js";
@@ -10,7 +10,7 @@ import { readable } from "./unreadable.js";
 
 type Side = {
   base: Commit;
-  files: readonly ChangedFile[];
+  files: readonly BlobChange[];
   /** Commits whose history need not be read. */
   except: readonly string[];
 };
@@ -52,7 +52,7 @@ export async function findUndone(
 
 async function readPairs(
   reader: VersionReader,
-  files: readonly ChangedFile[],
+  files: readonly BlobChange[],
   unread: Set<string>,
 ): Promise<VersionPair[]> {
   const { call } = reader;

@@ -1,5 +1,5 @@
 /** The edits of a whole change or commit, with renamed files paired, in time that grows with the change alone. */
-import type { ChangedFile } from "../../git/diff/changes.js";
+import type { BlobChange } from "../../git/diff/changes.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import type { Version } from "../../lineage/code/version.js";
 import { languageOf } from "../../syntax/languages.js";
@@ -22,11 +22,11 @@ export function isChecked(path: string): boolean {
   );
 }
 
-export async function editsOf(reader: VersionReader, files: readonly ChangedFile[]): Promise<WordEdit[]> {
+export async function editsOf(reader: VersionReader, files: readonly BlobChange[]): Promise<WordEdit[]> {
   return editsBetween(reader, await Promise.all(withoutMoves(files).map((file) => versionsOf(reader, file))));
 }
 
-export async function versionsOf(reader: VersionReader, { path, before, after }: ChangedFile): Promise<VersionPair> {
+export async function versionsOf(reader: VersionReader, { path, before, after }: BlobChange): Promise<VersionPair> {
   const [oldFile, newFile] = await Promise.all(
     [before, after].map(async (id) => (id ? reader.blob(id, path) : undefined)),
   );
@@ -34,7 +34,7 @@ export async function versionsOf(reader: VersionReader, { path, before, after }:
 }
 
 /** Leaves out the files that only changed their name, which need not even be read. */
-export function withoutMoves(files: readonly ChangedFile[]): ChangedFile[] {
+export function withoutMoves(files: readonly BlobChange[]): BlobChange[] {
   const deleted = new Set(files.map(({ before, after }) => (after ? undefined : before)));
   const added = new Set(files.map(({ before, after }) => (before ? undefined : after)));
   return files.filter(({ before, after }) => (before && after) || !(before ? added.has(before) : deleted.has(after)));

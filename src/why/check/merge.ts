@@ -1,6 +1,6 @@
 /** A merge has two sides, and resolving a conflict can drop a fix of either. */
 import { mergeBase } from "../../git/ancestors.js";
-import type { ChangedFile } from "../../git/diff/changes.js";
+import type { BlobChange } from "../../git/diff/changes.js";
 import type { Commit } from "../../git/commit.js";
 import { incomingCommit } from "../../git/worktree/in-progress.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
@@ -11,11 +11,11 @@ type OtherSide = {
   /** The commit that is brought in. */
   base: Commit;
   /** Of the files that its side changed, those in which the result differs from it. */
-  files: ChangedFile[];
+  files: BlobChange[];
   /** The history that both sides have. */
   except: string[];
   /** The change's files, but for those that it takes from the other side as they are. */
-  ownFiles: ChangedFile[];
+  ownFiles: BlobChange[];
 };
 
 /** For a merge, rebase or cherry-pick that has stopped, and for a merge commit that is checked against its first parent. */
@@ -33,7 +33,7 @@ export async function otherSideOf(
   const { operation, commit } = incoming;
   const fork = operation === "merge" ? await mergeBase(repository, base.id, commit.id, call.signal) : commit.parents[0];
   const results = new Map(files.map(({ path, after }) => [path, after]));
-  const differing: ChangedFile[] = [];
+  const differing: BlobChange[] = [];
   const taken = new Set<string>();
   for (const { path, after: theirs } of await reader.changes(fork, commit)) {
     if (isOutsideWorkspace(path) || paths?.includes(path) === false) continue;

@@ -1,5 +1,5 @@
 /** The tests that came with a fix, and whether the change removes them too. */
-import type { ChangedFile } from "../../git/diff/changes.js";
+import type { BlobChange } from "../../git/diff/changes.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import type { Version } from "../../lineage/code/version.js";
@@ -16,11 +16,11 @@ const MOST = 0.5;
 /** Those that `base` still has, the one that gained most first. `changed` are the checked change's files. */
 export async function testsOf(
   reader: VersionReader,
-  fixed: readonly ChangedFile[],
+  fixed: readonly BlobChange[],
   base: string,
-  changed: readonly ChangedFile[],
+  changed: readonly BlobChange[],
 ): Promise<FixTest[]> {
-  const isTest = ({ path }: ChangedFile) => roleOfPath(path) === "test" && !isOutsideWorkspace(path);
+  const isTest = ({ path }: BlobChange) => roleOfPath(path) === "test" && !isOutsideWorkspace(path);
   const tests = await Promise.all(
     fixed
       .filter((file) => file.after && isTest(file))

@@ -3,7 +3,7 @@ import { posix } from "node:path";
 import type { Finding } from "../../evidence/results.js";
 import type { Signal } from "../../evidence/signals.js";
 import type { Quote } from "../../evidence/source.js";
-import type { ChangedFile } from "../../git/diff/changes.js";
+import type { BlobChange } from "../../git/diff/changes.js";
 import type { Commit } from "../../git/commit.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import { roleOfPath } from "../../syntax/roles.js";
@@ -34,7 +34,7 @@ export type Comparison = {
   workspace: Workspace;
   reader: VersionReader;
   base: Commit;
-  files: readonly ChangedFile[];
+  files: readonly BlobChange[];
   totals: Totals;
   threads: "cached" | "fetch";
   /** A commit that is known to be a fix is then quoted from its message alone. */
@@ -98,7 +98,7 @@ async function undoingIn(
   const { oldFile, newFile } = await versionsOf(reader, own);
   const edit = editBetween(oldFile, newFile);
   // The settings, templates and translations that came with some code are not what it does.
-  const isAlike = (file: ChangedFile) => file !== own && posix.extname(file.path) === posix.extname(path);
+  const isAlike = (file: BlobChange) => file !== own && posix.extname(file.path) === posix.extname(path);
   const all = isWhole ? totalsOf([edit, ...(await editsOf(reader, checked.filter(isAlike)))]) : undefined;
   const totals = all && all.runs.size <= most.runs ? all : undefined;
   const isData = roleOfPath(path) === "data";

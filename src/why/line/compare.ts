@@ -1,6 +1,6 @@
 /** The features that compare a passage with traced code. */
 import { posix } from "node:path";
-import type { Place } from "../../lineage/types.js";
+import type { TracedPlace } from "../../lineage/types.js";
 import { withoutComments } from "../../syntax/comments.js";
 import { cut } from "../../text/display.js";
 import { Lines } from "../../text/lines.js";
@@ -23,7 +23,10 @@ const LONGEST_CHARS = 4000;
 const COMMON_COUNT = 100;
 
 /** `meant` is the part of the code that was asked about. */
-export function wordsOfCode({ path, fileText, startLine, endLine }: Omit<Place, "commit">, meant?: string): CodeWords {
+export function wordsOfCode(
+  { path, fileText, startLine, endLine }: Omit<TracedPlace, "commit">,
+  meant?: string,
+): CodeWords {
   // A comment would only be found to match itself.
   const lines = new Lines(withoutComments(path, fileText));
   const head = cut(meant ?? lines.slice(startLine, Math.min(endLine, startLine + 1)), LONGEST_CHARS);

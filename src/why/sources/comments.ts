@@ -1,7 +1,7 @@
 /** The comments that may speak for some code: as it stands, as it stood when it was written, and in its tests. */
 import type { Source } from "../../evidence/source.js";
 import { committedSource } from "../../git/tree.js";
-import type { Lineage, Place } from "../../lineage/types.js";
+import type { Lineage, TracedPlace } from "../../lineage/types.js";
 import { indentOf, isBlankLine } from "../../syntax/breaks.js";
 import { commentsOf, standsAlone } from "../../syntax/comments.js";
 import type { Comment } from "../../syntax/types.js";
@@ -82,7 +82,7 @@ const DECORATOR = /^\s*(?:@\w|#\[|\[[A-Z])/;
 type Position = { role: string; facts: Features };
 
 /** `source` is the file that holds `place`. For a whole file, the comment at its head speaks. */
-export function commentsOn(source: Source, place: Omit<Place, "commit">, isWholeFile: boolean): Gathered[] {
+export function commentsOn(source: Source, place: Omit<TracedPlace, "commit">, isWholeFile: boolean): Gathered[] {
   const lines = new Lines(source.text);
   const comments = commentsOf(place.path, source.text);
   const openers = openersAbove(lines, place.startLine);

@@ -9,7 +9,7 @@ import { isOutsideWorkspace } from "../../git/repository.js";
 import { revertedIds } from "../../git/reverts.js";
 import { committedSource } from "../../git/tree.js";
 import { traceLineage } from "../../lineage/trace.js";
-import type { Lineage, Place, Target, TracedStep } from "../../lineage/types.js";
+import type { Lineage, TracedPlace, Target, TracedStep } from "../../lineage/types.js";
 import { roleOfPath } from "../../syntax/roles.js";
 import { Lines } from "../../text/lines.js";
 import { keyTermsOf } from "../../text/terms.js";
@@ -102,7 +102,7 @@ export async function gatherAt(
   ].map((each) => ({ ...each, facts: { ...each.facts, ...facts } }));
 }
 
-function targetAt(place: Place | undefined): Target | undefined {
+function targetAt(place: TracedPlace | undefined): Target | undefined {
   if (!place || isOutsideWorkspace(place.path)) return undefined;
   return { path: place.path, line: place.startLine, endLine: place.endLine, commit: place.commit };
 }

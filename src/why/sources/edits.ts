@@ -3,7 +3,7 @@ import type { Call } from "../../evidence/call.js";
 import { notesOf } from "../../git/notes.js";
 import { type FilePatch, patchesOfCommits } from "../../git/diff/patches.js";
 import { mergesThatBrought } from "../../lineage/merges.js";
-import type { Lineage, Place, TracedStep } from "../../lineage/types.js";
+import type { Lineage, TracedPlace, TracedStep } from "../../lineage/types.js";
 import { roleOfPath } from "../../syntax/roles.js";
 import { wordsOf } from "../../text/terms.js";
 import { type Features, fewness } from "../rank/features.js";
@@ -29,7 +29,7 @@ const FIXES = /\b(?:(?:bug|hot)?fix(?:e[sd])?|bug|regression)\b/i;
 export async function editsAlong(lineage: Lineage, call: Call, meant?: string): Promise<Edit[]> {
   const { repository, place, unit } = lineage;
   const steps = unit === "file" ? lineage.steps.filter((step) => step === lineage.origin) : lineage.steps;
-  const headOf = ({ text }: Place) => (unit === "block" ? text.slice(0, `${text}\n`.indexOf("\n")) : text);
+  const headOf = ({ text }: TracedPlace) => (unit === "block" ? text.slice(0, `${text}\n`.indexOf("\n")) : text);
   const wroteLine = authorship(steps, meant ?? headOf(place), headOf);
   const wroteBlock = authorship(steps, place.text, ({ text }) => text);
   const promise = (step: TracedStep) =>
@@ -115,7 +115,7 @@ const TOKEN = /[\p{L}\p{N}_$]+|[-+*/%<>=!&|?]+/gu;
 function authorship(
   steps: readonly TracedStep[],
   text: string,
-  partOf: (place: Place) => string,
+  partOf: (place: TracedPlace) => string,
 ): Map<TracedStep, number> {
   const unclaimed = new Set(text.match(TOKEN));
   const { size } = unclaimed;

@@ -1,7 +1,7 @@
 /** Where a post stands in the code that was merged. It was written on a draft, so the lines need only be alike. */
 import { posix } from "node:path";
 import type { CodeAnchor } from "../../../forge/forge.js";
-import type { Lineage, Place } from "../../../lineage/types.js";
+import type { Lineage, TracedPlace } from "../../../lineage/types.js";
 import { wordsOf } from "../../../text/terms.js";
 import { type Features, fewness } from "../../rank/features.js";
 
@@ -21,7 +21,7 @@ const FAR_LINES = 30;
 const LEAST_TELLING_WORDS = 2;
 const CODE_IN_POST = /```[^]*?(?:```|$)|`[^`\n]+`/g;
 
-export function writtenCode({ repository, unit }: Lineage, place: Place): WrittenCode {
+export function writtenCode({ repository, unit }: Lineage, place: TracedPlace): WrittenCode {
   const { fileText, startLine, endLine } = place;
   const name = posix.basename(repository.toGitPath(place.path));
   let lines: Set<string>[] | undefined;
