@@ -14,16 +14,39 @@ const sources = readdirSync("src", { recursive: true })
   .map((path) => ({ path, layer: path.split("/")[0], text: readFileSync(`src/${path}`, "utf8") }));
 const filesWith = (pattern) => sources.filter(({ text }) => pattern.test(text));
 
+const moduleOf = (path) => path.replace(/\.tsx?$/, "");
+
+/** Imports of types count too. `module` is a path in src/ with no extension. */
+const imports = sources.flatMap(({ path, layer, text }) =>
+  [...text.matchAll(/(?:from |import\(|import )"(\.[^"]+)\.js"/g)].map(([, written]) => {
+    const module = posix.join(posix.dirname(path), written);
+    return {
+      from: moduleOf(path),
+      layer,
+      module,
+      target: module.includes("/") ? module.split("/")[0] : `${module}.ts`,
+    };
+  }),
+);
+
 test("imports run one way", () => {
-  const imports = sources.flatMap(({ path, layer, text }) =>
-    [...text.matchAll(/(?:from |import\(|import )"(\.[^"]+)\.js"/g)].map(([, target]) => {
-      const [first, ...rest] = posix.join(posix.dirname(path), target).split("/");
-      return { path, layer, target: rest.length > 0 ? first : `${first}.ts` };
-    }),
-  );
   expect(imports.length).toBeGreaterThan(sources.length);
   expect(sources.filter(({ layer }) => !LAYERS.includes(layer)).map(({ path }) => path)).toEqual([]);
   expect(imports.filter(({ layer, target }) => LAYERS.indexOf(target) < LAYERS.indexOf(layer))).toEqual([]);
+});
+
+test("no files import each other in a circle", () => {
+  const circles = [];
+  const finished = new Set();
+  const visit = (module, chain) => {
+    if (chain.includes(module)) circles.push([...chain.slice(chain.indexOf(module)), module].join(" -> "));
+    else if (!finished.has(module)) {
+      for (const next of imports.filter(({ from }) => from === module)) visit(next.module, [...chain, module]);
+      finished.add(module);
+    }
+  };
+  for (const { path } of sources) visit(moduleOf(path), []);
+  expect(circles).toEqual([]);
 });
 
 test("only the code that fetches a text makes a Source of it", () => {
