@@ -3,7 +3,7 @@ import type { Call } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
 import { openAsked } from "../../history/asked.js";
 import type { History } from "../../history/history.js";
-import type { CommitRanking as CommitRanking } from "../../history/search/rank.js";
+import type { CommitRanking } from "../../history/search/rank.js";
 import { rankAcross } from "../../history/search/together.js";
 import { shown } from "../../text/display.js";
 import { Guess, shortOptionsIn } from "../../text/guess.js";
