@@ -48,6 +48,7 @@ test.each([
   const text = read(project, file).toString();
   expect(text).not.toMatch(/a-value-that-stays-out|wherefore-test-/);
   expect(text.includes("GITHUB_TOKEN")).toBe(host === "codex" || host === "gemini");
+  expect(text.includes("CI_SERVER_URL")).toBe(host === "codex");
   expect(read(project, `${skills}/wherefore/SKILL.md`)).toEqual(readFileSync("skills/wherefore/SKILL.md"));
   expect(run(project, host).text).toContain("nothing changed");
   expect(listHosts(requestFor(project)).text).toMatch(new RegExp(`${host} .*set up \\(project\\)`));
