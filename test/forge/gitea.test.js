@@ -88,6 +88,15 @@ describe.skipIf(!hasGitea)("on a real Gitea", { timeout: 180_000 }, () => {
     expect(await library(repo).traceLine(AT)).toMatchObject({ gaps: [], reasons: [{ quote: WITH_REASON }] });
   });
 
+  test("the reviews after a page that is short of someone's unsent draft are read", async () => {
+    const { repo, gitea, number } = await proposed();
+    await gitea.reviewer("POST", `/pulls/${number}/reviews`, { event: "PENDING", body: "Unsent." });
+    for (let i = 1; i <= 50; i++)
+      await gitea.author("POST", `/pulls/${number}/reviews`, { event: "COMMENT", body: `Review ${i}` });
+    const { read } = await visitForge(repo);
+    expect((await read({ number })).map(({ source }) => source.text)).toContain("Review 50");
+  });
+
   test("its pages are where the links say, and a token that is wrong or missing is named", async () => {
     const { repo, gitea, number } = await proposed({ body: REASON }, { isPrivate: false });
     await gitea.merge(number, "squash");

@@ -11,6 +11,7 @@ import type { PostRecord } from "../threads/posts.js";
 /** A `body` of null records that the thing was not there. */
 export type CachedReply = { body: unknown; status: number; etag?: string; next?: string; checkedAt: number };
 
+/** Each index is kept twice, so that `CacheDatabase.confirmed` can notice damage to one. */
 const COPIES = [1, 2];
 const indexes = (copy: number) => `
   CREATE INDEX keys_${copy} ON facts (key);

@@ -4,7 +4,7 @@ import { type Call, CouldNotLook } from "../../evidence/call.js";
 import { sha256 } from "../../evidence/hash.js";
 import type { Network } from "../../network/network.js";
 import type { CachedReply, ThreadCache } from "./cache.js";
-import { Absent, failureOf, NotCached } from "./failures.js";
+import { Absent, failureOf, NotCached, tooLong } from "./failures.js";
 import type { Freshness } from "../forge.js";
 import type { WaitLimit } from "./wait-limit.js";
 import { isRateLimited, pauseAfter, rateLimited } from "./quota.js";
@@ -52,7 +52,7 @@ export const MOST_PAGES = 100;
 export class Client {
   /** Of the main quota, as the latest reply gave it. */
   remaining: number | undefined;
-  /** Leaves out "not modified", and what is asked once and then kept. */
+  /** Requests sent, not counting those answered "not modified" or those with a `keepMs`. */
   spent = 0;
   readonly server: Server;
   readonly cache: ThreadCache;
@@ -92,7 +92,7 @@ export class Client {
     const separator = request.path.includes("?") ? "&" : "?";
     let path: string | undefined = request.path + separator + SERVICES[this.server.service].longestPage;
     for (let pages = 0; path; pages++) {
-      if (pages === mostPages) throw new CouldNotLook("unavailable", `${request.what} is too long to read to its end`);
+      if (pages === mostPages) throw tooLong(request.what);
       const page: ReplyPage<Item[]> = await this.#page({ ...request, path, schema });
       yield* page.value;
       path = page.next;

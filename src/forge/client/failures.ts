@@ -28,6 +28,11 @@ export class NotCached extends CouldNotLook {
   }
 }
 
+/** For a list that has more pages than are read. */
+export function tooLong(what: string): CouldNotLook {
+  return new CouldNotLook("unavailable", `${what} is too long to read to its end`);
+}
+
 /** For a status that is neither an answer nor an absence. */
 export function failureOf(status: number, what: string, server: Server, hasToken: boolean): CouldNotLook {
   const { name } = SERVICES[server.service];

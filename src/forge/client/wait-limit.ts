@@ -8,7 +8,7 @@ const WAIT_MS = 4500;
 export class WaitLimit {
   readonly #call: Call;
   readonly #eachWaitMs: number | undefined;
-  readonly #lost = new AbortController();
+  readonly #timedOut = new AbortController();
   #remainingMs = WAIT_MS;
   readonly #awaited: ServiceId[] = [];
   #since = 0;
@@ -27,7 +27,7 @@ export class WaitLimit {
 
   /** Throws `CouldNotLook` when the time or the call's deadline runs out, and the caller's reason when cancelled. */
   async wait<T>(service: ServiceId, work: (signal: AbortSignal) => Promise<T>): Promise<T> {
-    const signal = AbortSignal.any([this.#call.signal, this.#lost.signal]);
+    const signal = AbortSignal.any([this.#call.signal, this.#timedOut.signal]);
     signal.throwIfAborted();
     if (this.#awaited.push(service) === 1) {
       this.#since = performance.now();
@@ -49,6 +49,6 @@ export class WaitLimit {
 
   #giveUp(service: ServiceId): void {
     const remedy = `ask again, or run \`wherefore index --${service}\``;
-    this.#lost.abort(new CouldNotLook("timeout", `${SERVICES[service].name} did not answer in time; ${remedy}`));
+    this.#timedOut.abort(new CouldNotLook("timeout", `${SERVICES[service].name} did not answer in time; ${remedy}`));
   }
 }

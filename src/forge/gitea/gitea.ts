@@ -16,7 +16,7 @@ import {
   SEARCH_RESULTS,
 } from "../threads/adapter.js";
 import { type Client, MOST_PAGES } from "../client/client.js";
-import { Absent, NotCached } from "../client/failures.js";
+import { Absent, NotCached, tooLong } from "../client/failures.js";
 import type { Thread, ThreadRef } from "../forge.js";
 import { commentsOn } from "../github/github.js";
 import { candidateOf, openedIssue, openedPull } from "../github/opened.js";
@@ -128,15 +128,15 @@ export class Gitea implements CodeHost {
     }
   }
 
-  /** This list has no paging links, and a server may give fewer on a page than were asked for. */
+  /** This list has no paging links, and others' unsent drafts are left out after paging, so only an empty page ends it. */
   async #allReviews(path: string, what: string): Promise<z.infer<typeof Review>[]> {
     const reviews: z.infer<typeof Review>[] = [];
     for (let page = 1; page <= MOST_PAGES; page++) {
       const more = await this.client.get({ path: `${path}?limit=50&page=${page}`, what, schema: z.array(Review) });
+      if (more.length === 0) return reviews;
       reviews.push(...more);
-      if (more.length < 50) break;
     }
-    return reviews;
+    throw tooLong(what);
   }
 
   async #mergedAs(repo: string, commit: string, what: string): Promise<PullCandidate | undefined> {

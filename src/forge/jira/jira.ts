@@ -15,7 +15,7 @@ import {
   type Tracker,
 } from "../threads/adapter.js";
 import { type Client, MOST_PAGES } from "../client/client.js";
-import { Absent, NotCached } from "../client/failures.js";
+import { Absent, NotCached, tooLong } from "../client/failures.js";
 import { nameOf, type Thread } from "../forge.js";
 import { Time, type PostData } from "../threads/posts.js";
 import { projectsNamedIn } from "./projects.js";
@@ -106,7 +106,7 @@ export class Jira implements Tracker {
     }
   }
 
-  /** Those inside the ticket's own reply may be only the first few. */
+  /** By their own request, since the ticket's reply may hold only the first few comments. */
   async *#commentsOn(thread: Thread): AsyncGenerator<PostData> {
     for (let [pages, startAt] = [0, 0]; pages < MOST_PAGES; pages++) {
       const path = `/issue/${nameOf(thread)}/comment?${query({ startAt, maxResults: PAGE_SIZE })}`;
@@ -116,7 +116,7 @@ export class Jira implements Tracker {
       startAt += comments.length;
       if (comments.length === 0 || startAt >= total) return;
     }
-    throw new CouldNotLook("unavailable", `${thread.label} is too long to read to its end`);
+    throw tooLong(thread.label);
   }
 
   /** Cloud has retired the search that Data Center has. */
@@ -140,7 +140,7 @@ export class Jira implements Tracker {
     return named.length > 0 ? this.#existing(named) : [];
   }
 
-  /** False too where it cannot be told. */
+  /** False also when the list of projects cannot be read. */
   async #lacksProject(key: string): Promise<boolean> {
     const found = await this.#existing([key]).catch((error: unknown) => {
       if (error instanceof CouldNotLook) return [key];
