@@ -1,4 +1,4 @@
-/** The ways in: a forge for one call, the posts already read, one post again, and reading ahead. */
+/** The entry points: open a forge for one call, search the cached posts, read one post again, and read all threads. */
 import { type Call, CouldNotLook } from "../evidence/call.js";
 import type { Source } from "../evidence/source.js";
 import type { Repository } from "../git/repository.js";

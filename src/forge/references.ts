@@ -29,6 +29,20 @@ const LONGEST_CLOSING_WORD = 16;
 const LONGEST_LINK = 500;
 /** A template's hints ("Fixes #123") and pasted stack traces ("#3 main()") name nothing. */
 const NOT_PROSE = /<!--[\s\S]*?(?:-->|$)|```[\s\S]*?(?:```|$)|`[^`\n]{0,200}`/g;
+/** A squash's or a merge's subject, as GitHub, GitLab, Gitea, Bitbucket, Azure and the usual merge scripts write it. */
+const PULL_SUBJECTS = [
+  /\((?:pull request )?(?<mark>[#!])(?<id>[1-9]\d{0,8})\)\s*$/,
+  /^Merged? (?:pull request )?(?:'.*' \()?(?:(?<repo>[\w./-]{0,200})#|PR )(?<id>[1-9]\d{0,8})\b/,
+];
+const MERGE_REQUEST_LINE = /^See merge request (?<repo>\S{0,500})(?<mark>!)(?<id>[1-9]\d{0,8})$/m;
+
+/** The pull request that a commit's message says it is the merge or the squash of. A project may put an issue's number there. */
+export function pullRequestNamedBy(message: string): ThreadRef | undefined {
+  const [subject = ""] = message.trimStart().split("\n", 1);
+  const match = PULL_SUBJECTS.map((form) => form.exec(subject)).find(Boolean) ?? MERGE_REQUEST_LINE.exec(message);
+  const { repo, mark, id } = match?.groups ?? {};
+  return id ? { repo: repo || undefined, mark: mark === "!" ? mark : undefined, number: Number(id) } : undefined;
+}
 
 /** The threads on one host, in order of appearance and each once. */
 export function referencesIn(text: string, host: string, service?: ServiceId): Reference[] {

@@ -137,3 +137,19 @@ test("a project whose issues are turned off is read ahead to its end, and the do
   expect(await online(repo, ["index", "--gitlab"])).toMatchObject({ code: 0 });
   expect((await online(repo, ["doctor", "--online"])).stdout).toMatch(/ok +GitLab +answered/);
 });
+
+test("a listed commit that names issue #12 does not get the reason of merge request !12", async () => {
+  const { repo } = await story({ message: "Wait longer (#12)", threads: merged({ description: REASON }) });
+  repo.git("checkout", "--quiet", "-b", "topic");
+  repo.commit("update", { "other.js": "other();\n" });
+  repo.git("checkout", "--quiet", "main");
+  repo.git("merge", "--quiet", "--no-ff", "--no-commit", "topic");
+  repo.commit("Merge branch 'topic' into 'main'\n\nAdd jitter\n\nSee merge request acme/platform/widgets!12");
+  await online(repo, ["index", "--gitlab"]);
+  const { changes, text } = await library(repo).searchHistory({ range: `${repo.commits[0]}..` });
+  expect(changes.map(({ subject, reason }) => [subject, reason?.kind])).toEqual([
+    ["Add jitter", "pull_request"],
+    ["Wait longer (#12)", undefined],
+  ]);
+  expect(text).toContain("!12");
+});

@@ -4,7 +4,7 @@ import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { askGh } from "../../src/forge/github/token.js";
 import { webLinksOf } from "../../src/forge/links.js";
-import { leadsIn, referencesIn } from "../../src/forge/references.js";
+import { leadsIn, pullRequestNamedBy, referencesIn } from "../../src/forge/references.js";
 import { parseRemoteUrl } from "../../src/forge/servers/remote-url.js";
 import { namedJira } from "../../src/forge/servers/named.js";
 import { chooseSites } from "../../src/forge/servers/site.js";
@@ -240,4 +240,17 @@ test("references are found in prose, and not in a template's hints, code or anot
     { repo: "other/lib", number: 3, closes: false },
     { repo: "acme/widgets", number: 4, kind: "discussion", closes: true },
   ]);
+});
+
+test.each([
+  ["Add jitter (#12)\n\nFixes #7", { number: 12 }],
+  ["Merge pull request #12 from acme/jitter", { number: 12 }],
+  ["Merge pull request 'Fix #7' (#12) from jitter into main", { number: 12 }],
+  ["Merged in jitter (pull request #12)", { number: 12 }],
+  ["Merged PR 12: Add jitter", { number: 12 }],
+  ["Merge acme/gui#12: Add jitter", { repo: "acme/gui", number: 12 }],
+  ["Merge branch 'jitter'\n\nSee merge request acme/web/app!12", { repo: "acme/web/app", mark: "!", number: 12 }],
+  ["Fix #7, as (#12) did", undefined],
+])("the pull request that %j names is %j", (message, ref) => {
+  expect(pullRequestNamedBy(message)).toEqual(ref);
 });

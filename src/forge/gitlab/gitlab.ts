@@ -21,7 +21,6 @@ import { referencesIn } from "../references.js";
 import { hostOf } from "../services.js";
 import { anchorOf } from "./anchors.js";
 import * as rest from "./replies.js";
-import { pathOf } from "./replies.js";
 
 const MERGE_REQUEST = { mark: "!", kind: "pull_request" } as const;
 const ISSUE = { mark: undefined, kind: "issue" } as const;
@@ -41,13 +40,13 @@ export class GitLab implements CodeHost {
   }
 
   async about(repo: string): ReturnType<CodeHost["about"]> {
-    const request = { path: pathOf(repo), what: repo, schema: rest.ProjectReply, keepMs: REPOSITORY_KEEP_MS };
+    const request = { path: rest.pathOf(repo), what: repo, schema: rest.ProjectReply, keepMs: REPOSITORY_KEEP_MS };
     const { path_with_namespace: name, forked_from_project: parent } = await this.client.get(request);
     return { name, parent: parent?.path_with_namespace };
   }
 
   async pullRequestsOf(repo: string, commit: string, what: string): Promise<PullCandidate[]> {
-    const path = `${pathOf(repo)}/repository/commits/${commit}/merge_requests`;
+    const path = `${rest.pathOf(repo)}/repository/commits/${commit}/merge_requests`;
     const found = await this.client.list({ path, what, schema: rest.ThreadReply }).catch(async (error: unknown) => {
       // It answers 404 for a commit that was never pushed, as for a project that may not be read.
       if (error instanceof Absent && (await this.about(repo))) return [];
@@ -90,7 +89,7 @@ export class GitLab implements CodeHost {
     });
     const inComments = async () => {
       if (!(await this.client.hasToken())) return [];
-      const path = `${pathOf(repo)}/search?${query({ scope: "notes", ...fields })}`;
+      const path = `${rest.pathOf(repo)}/search?${query({ scope: "notes", ...fields })}`;
       const notes = await this.client.get({ ...request, path, schema: z.array(rest.FoundNoteReply), quota: "search" });
       const addresses = notes.flatMap(({ noteable_type: type, noteable_iid: number }) =>
         number ? [{ repo, number, ...(type === "MergeRequest" ? MERGE_REQUEST : ISSUE) }] : [],
@@ -173,7 +172,7 @@ export class GitLab implements CodeHost {
 }
 
 function listPathOf(repo: string, { mark }: Pick<ThreadRef, "mark">): string {
-  return `${pathOf(repo)}/${mark ? "merge_requests" : "issues"}`;
+  return `${rest.pathOf(repo)}/${mark ? "merge_requests" : "issues"}`;
 }
 
 function threadPathOf(address: ThreadAddress): string {

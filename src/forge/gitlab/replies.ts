@@ -29,8 +29,8 @@ export const ThreadReply = z.object({
   /** "12", or "1000+". */
   changes_count: z.nullish(z.string()),
 });
-/** One in an outside tracker has neither field. */
-export const ClosedReply = z.object({ iid: z.optional(z.int()), web_url: z.optional(WebUrl) });
+/** An issue in an outside tracker has no address. */
+export const ClosedReply = z.object({ web_url: z.optional(WebUrl) });
 export const FoundNoteReply = z.object({ noteable_type: z.string(), noteable_iid: z.nullish(z.int()) });
 
 export const Position = z.extend(Line, {

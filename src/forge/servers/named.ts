@@ -1,5 +1,5 @@
 /**
- * The GitLab, Gitea and Jira servers that the user named, and those that a host's name gives away. A repository chooses
+ * The GitLab, Gitea and Jira servers that the user named, and those recognised by a host's name. A repository chooses
  * its remotes, so a token is paired only with the address that the user set beside it.
  */
 import { CouldNotLook } from "../../evidence/call.js";
@@ -8,7 +8,7 @@ import type { Server } from "../services.js";
 
 const API_PATHS = { gitlab: "/api/v4", gitea: "/api/v1" };
 
-/** Throws `CouldNotLook` for an address that is none. */
+/** Throws `CouldNotLook` for a setting that is not a URL. */
 export function namedForges(env: Environment): Server[] {
   // In GitLab's CI the runner sets the second.
   const gitlab = urlSetting(env, "GITLAB_HOST") ?? urlSetting(env, "CI_SERVER_URL") ?? "https://gitlab.com";
@@ -26,7 +26,7 @@ export function namedForges(env: Environment): Server[] {
   });
 }
 
-/** It is read with no token. */
+/** For a host named like `gitlab.*`. No token is sent to it. */
 export function forgeByName(host: string): Server | undefined {
   const [, name] = /^(?:alt)?(?:ssh\.)?(gitlab|gitea|forgejo)\./.exec(host) ?? [];
   if (!name) return undefined;

@@ -24,21 +24,15 @@ export function statedIn({ message, subject }: Commit): Quote | undefined {
   return start < quote.end ? message.quote(start, quote.end) : undefined;
 }
 
-export function subjectOf({ message, subject }: Commit): Quote | undefined {
-  const start = message.text.indexOf(subject);
-  return subject ? message.quote(start, clipped({ start, end: start + subject.length }, message.text).end) : undefined;
-}
-
 /** The comment on the lost code, as `base` has it. A file that git now ignores is not quoted. */
 export async function warningOf(
-  { repository, call }: VersionReader,
+  reader: VersionReader,
   base: Commit,
   { warning, edit }: Loss,
 ): Promise<Quote | undefined> {
   const path = edit.oldFile?.path;
-  if (!warning || !path || (await ignoredAmong(repository.git, [repository.toGitPath(path)], call.signal)).length > 0)
-    return undefined;
-  const file = await committedSource(repository, base, path, "comment");
+  if (!warning || !path || (await isIgnored(reader, path))) return undefined;
+  const file = await committedSource(reader.repository, base, path, "comment");
   const extent = file && clipped(warning.comment, file.text);
   return extent && file.quote(extent.start, extent.end);
 }
@@ -53,8 +47,7 @@ export async function reasonBeside(
   const { repository, call } = reader;
   const lineOf = (at: number) => (after[at] ?? after.at(-1))?.line ?? 1;
   const piece = newFile && pieceAt(newFile, lineOf(from), lineOf(Math.max(from, to - 1)));
-  if (!piece || (await ignoredAmong(repository.git, [repository.toGitPath(newFile.path)], call.signal)).length > 0)
-    return undefined;
+  if (!piece || (await isIgnored(reader, newFile.path))) return undefined;
   const step = await stepOf(reader, {
     commit,
     change: "introduced",
@@ -63,8 +56,12 @@ export async function reasonBeside(
     formerFile: oldFile,
   });
   const lineage: Lineage = { repository, tip: commit, unit: "range", place: step.after, steps: [step], origin: step };
-  // Late, since a hook seldom gets this far, and it starts anew for every edit.
+  // Imported late: a hook is a new process for every edit, and seldom gets this far.
   const { reasonsFor } = await import("../line/trace-line.js");
   const reasons = await reasonsFor(workspace, lineage, call, threads);
   return reasons.find(({ quote }) => quote.source.address.kind !== "commit" && !quotesRevertedTitle(quote.text))?.quote;
+}
+
+async function isIgnored({ repository, call }: VersionReader, path: string): Promise<boolean> {
+  return (await ignoredAmong(repository.git, [repository.toGitPath(path)], call.signal)).length > 0;
 }

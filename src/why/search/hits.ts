@@ -6,7 +6,7 @@ import type { Commit } from "../../git/commit.js";
 import type { History } from "../../history/history.js";
 import type { Field } from "../../store/commit-terms.js";
 import { counted } from "../../text/display.js";
-import { subjectOf } from "../story/entry.js";
+import { subjectOf } from "../story/title.js";
 import { type Candidate, readChanges } from "./candidates.js";
 import type { Changes } from "./changed-lines.js";
 import { bestPassage } from "./passage.js";

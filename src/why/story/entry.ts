@@ -3,11 +3,14 @@ import type { Call } from "../../evidence/call.js";
 import type { Change } from "../../evidence/results.js";
 import type { Signal } from "../../evidence/signals.js";
 import type { Quote, Source } from "../../evidence/source.js";
+import { nameOf } from "../../forge/forge.js";
 import { forgeOf } from "../../forge/open.js";
+import { pullRequestNamedBy } from "../../forge/references.js";
 import type { Commit } from "../../git/commit.js";
 import type { History } from "../../history/history.js";
-import { clipped, passagesOf } from "../passages/cut.js";
-import { reasonChances } from "../passages/reason.js";
+import { passagesOf } from "../passages/cut.js";
+import { LIKELY_REASON, reasonChances } from "../passages/reason.js";
+import { lineOf } from "./title.js";
 
 export type Entry = Pick<Change, "role" | "pullRequest" | "commits"> & {
   commit: Commit;
@@ -20,36 +23,19 @@ export type Entry = Pick<Change, "role" | "pullRequest" | "commits"> & {
   signals: readonly Signal[];
 };
 
-/** As GitHub, GitLab, Gitea, Bitbucket and Azure write it. */
-const PULL_REQUEST =
-  /^.*\((?:pull request )?[#!](\d+)\)\s*$|^Merge(?:d)? (?:pull request #|PR )(\d+)|^Merge pull request '.*' \(#(\d+)\)/;
-const MERGE_REQUEST = /^See merge request \S*!(\d+)$/m;
-const MERGE_SUBJECT = /^Merge(?:d in | pull request #| (?:remote-tracking )?branch | tag | commit | \S+ into )/;
 /** A list has many reasons, so each is cut to its likeliest sentences. */
 const REASON_CHARACTERS = 280;
 const MOST_SIBLINGS = 8;
-const LIKELY = 0.5;
+/** A sentence this close to the likeliest counts as equally likely. */
 const AS_LIKELY = 0.25;
 
-/** Undefined for an empty message. */
-export function subjectOf({ message }: Commit): Quote | undefined {
-  return lineOf(message, 0);
-}
-
-/** Undefined for a merge that only names its branches. */
-export function titleOf(commit: Commit): Quote | undefined {
-  if (commit.parents.length < 2 || !MERGE_SUBJECT.test(commit.subject)) return subjectOf(commit);
-  const second = lineOf(commit.message, subjectOf(commit)?.end ?? 0);
-  return second && !/^(?:#|\* |Conflicts:|See merge request|[\w-]+-by:)/i.test(second.text) ? second : undefined;
-}
-
-/** The number of the pull request that a merge or a squash says it is. */
+/** The number of the pull request that a merge or a squash says it is. An `owner/name#12` may be another project's. */
 export function pullRequestOf(message: string): number | undefined {
-  const named = PULL_REQUEST.exec(message.trimStart().split("\n", 1)[0] ?? "") ?? MERGE_REQUEST.exec(message);
-  return Number(named?.slice(1).find(Boolean)) || undefined;
+  const ref = pullRequestNamedBy(message);
+  return ref?.repo && !ref.mark ? undefined : ref?.number;
 }
 
-/** A reason that one of these texts states below its title, cut short. Of several as likely, the first gives the problem. */
+/** A reason that one of these texts states below its title, cut short. Of several as likely, the first is taken: it usually states the problem. */
 export function reasonIn(sources: readonly Source[], title?: Quote): Quote | undefined {
   const sentences = sources.flatMap((source) => {
     const below = (source === title?.source ? title : lineOf(source, 0))?.end ?? 0;
@@ -64,7 +50,7 @@ export function reasonIn(sources: readonly Source[], title?: Quote): Quote | und
       return body.map((sentence) => ({ ...sentence, source, body, passageEnd: passage.quote.end }));
     });
   });
-  const least = sentences.reduce((most, { chance }) => Math.max(most, chance - AS_LIKELY), LIKELY);
+  const least = sentences.reduce((most, { chance }) => Math.max(most, chance - AS_LIKELY), LIKELY_REASON);
   const best = sentences.find(({ chance }) => chance >= least);
   if (!best) return undefined;
   const start = Math.min(
@@ -74,25 +60,17 @@ export function reasonIn(sources: readonly Source[], title?: Quote): Quote | und
   // A sentence that ends in a colon is nothing without what it introduces.
   if (best.text.endsWith(":")) return best.source.quote(start, best.passageEnd);
   const more = best.body.filter(
-    ({ end, chance, text }) => end - start <= REASON_CHARACTERS && chance >= LIKELY && !text.endsWith(":"),
+    ({ end, chance, text }) => end - start <= REASON_CHARACTERS && chance >= LIKELY_REASON && !text.endsWith(":"),
   );
   return best.source.quote(start, Math.max(best.end, ...more.map(({ end }) => end)));
 }
 
 /** From the description of its pull request, if that was read before. It makes no request. */
-export async function reasonInThread({ workspace, repository }: History, number: number | undefined, call: Call) {
-  const forge = number ? await forgeOf(workspace, repository, call, "cached") : undefined;
-  const thread = number ? await call.attempt(async () => forge?.thread({ number, kind: "pull_request" })) : undefined;
-  return thread && !thread.opening.isBot ? reasonIn([thread.opening.source]) : undefined;
-}
-
-/** The first line with text from `offset` on. */
-function lineOf(source: Source, offset: number): Quote | undefined {
-  const line = /\S(?:.*\S)?/.exec(source.text.slice(offset));
-  if (!line) return undefined;
-  const { start, end } = clipped(
-    { start: offset + line.index, end: offset + line.index + line[0].length },
-    source.text,
-  );
-  return source.quote(start, end);
+export async function reasonInThread({ workspace, repository }: History, { message }: Commit, call: Call) {
+  const named = pullRequestNamedBy(message.text);
+  const forge = named && (await forgeOf(workspace, repository, call, "cached"));
+  // The forge reads the name: on GitLab `#12` is an issue, and on GitHub `!12` is nothing.
+  const ref = named && forge?.referencesIn(nameOf(named))[0];
+  const thread = ref && (await call.attempt(async () => forge?.thread(ref)));
+  return thread?.kind === "pull_request" && !thread.opening.isBot ? reasonIn([thread.opening.source]) : undefined;
 }

@@ -1,6 +1,7 @@
 /** What changed in a range, a period or a path, and why: one entry for each pull request, merge or lone commit. */
 import type { Call } from "../../evidence/call.js";
-import { type Signal, scoreOf } from "../../evidence/signals.js";
+import { compareText, type Signal, scoreOf } from "../../evidence/signals.js";
+import { pullRequestNamedBy } from "../../forge/references.js";
 import { ancestorIds } from "../../git/ancestors.js";
 import { type Commit, readCommit } from "../../git/commit.js";
 import { isRevert } from "../../git/reverts.js";
@@ -12,7 +13,8 @@ import { isSubfolder } from "../../history/index/read-terms.js";
 import { routineOf } from "../../history/index/routine.js";
 import { isAuthoredPath, isProse, roleOfPath } from "../../syntax/roles.js";
 import { counted } from "../../text/display.js";
-import { type Entry, pullRequestOf, reasonIn, reasonInThread, subjectOf, titleOf } from "./entry.js";
+import { type Entry, pullRequestOf, reasonIn, reasonInThread } from "./entry.js";
+import { subjectOf, titleOf } from "./title.js";
 
 export type ChangeList = {
   /** Newest first. */
@@ -32,7 +34,7 @@ const NOT_SHIPPED = /^\.(?:github|circleci|gitlab-ci|travis|buildkite|pre-commit
 const BREAKING = /^\w+(?:\([^)\n]*\))?!:|\bBREAKING\b|\bCVE-\d|\b[Ss]ecurity\b/;
 const CHORE = /^(?:chore|refactor|build|ci|tests?|docs?|style|maint)\b/i;
 
-/** A path alone has its newest commits listed one by one, `most` of them. */
+/** For a path with no range or period, its `most` newest commits are listed one by one. */
 export async function listChanges(history: History, most: number, call: Call): Promise<ChangeList> {
   const { repository, path, tip } = history;
   const isGrouped = isBounded(history) || !path;
@@ -59,7 +61,7 @@ export async function listChanges(history: History, most: number, call: Call): P
   );
   return {
     entries: entries.filter((entry) => entry !== undefined),
-    routine: Object.fromEntries(Object.entries(routine).sort(([a], [b]) => (a < b ? -1 : 1))),
+    routine: Object.fromEntries(Object.entries(routine).sort(([a], [b]) => compareText(a, b))),
     isGrouped,
     commits: isGrouped ? groups.reduce((sum, { members }) => sum + members.length, 0) : path.ids.length,
   };
@@ -156,7 +158,7 @@ async function entryOf(history: History, group: Group, call: Call): Promise<Entr
   const pullRequest = pullRequestOf(head.message.text);
   const messages = [head, ...members.filter(({ id }) => id !== head.id)].map(({ message }) => message);
   await call.breathe();
-  const reason = reasonIn(messages, title) ?? (await reasonInThread(history, pullRequest, call));
+  const reason = reasonIn(messages, title) ?? (await reasonInThread(history, head, call));
   const paths = pathsOf(group, history);
   const signals: Signal[] = [
     { name: "sourceFiles", points: Math.min(2, Math.log2(1 + paths.filter(isShipped).length) / 2) },
@@ -165,8 +167,9 @@ async function entryOf(history: History, group: Group, call: Call): Promise<Entr
     { name: "revert", points: isRevert(title.text) ? 0.5 : 0 },
     { name: "chore", points: CHORE.test(title.text) ? -1.5 : 0 },
   ].filter(({ points }) => points !== 0);
+  const mark = pullRequestNamedBy(head.message.text)?.mark ?? "#";
   const notes = [
-    ...(pullRequest && !title.text.includes(`${pullRequest})`) ? [`#${pullRequest}`] : []),
+    ...(pullRequest && !title.text.includes(`${pullRequest})`) ? [`${mark}${pullRequest}`] : []),
     ...(members.length > 1 ? [counted(members.length, "commit")] : []),
   ];
   return { commit: head, title, reason, pullRequest, commits: members.length, notes, signals };

@@ -14,7 +14,8 @@ import { isAmong, type PathHistory, pathHistory } from "../../history/path-histo
 import { routineOf } from "../../history/index/routine.js";
 import { isAuthoredPath, isProse, roleOfPath } from "../../syntax/roles.js";
 import { counted } from "../../text/display.js";
-import { type Entry, pullRequestOf, reasonIn, reasonInThread, subjectOf } from "./entry.js";
+import { type Entry, pullRequestOf, reasonIn, reasonInThread } from "./entry.js";
+import { subjectOf } from "./title.js";
 
 export type PathStory = Omit<Story, "changes"> & {
   /** Oldest first. */
@@ -30,7 +31,7 @@ type StoryCommit = { commit: Commit; age: number; own: LineCount[]; focus: numbe
 
 /** Counting lines takes a diff, so only the likeliest commits of each stretch of the history are counted. */
 const ERAS = 10;
-const COUNTED_AN_ERA = 16;
+const COUNTED_PER_ERA = 16;
 const MOST_TURNS = 12;
 const MOST_REVERTS = 3;
 const MOST_MOVES = 2;
@@ -52,11 +53,11 @@ export async function storyOf(history: History, path: string, call: Call): Promi
   if (isCutOff) call.addGap("shallowClone", shallowClone().gap.detail);
   const began = isCutOff ? undefined : all.find(({ commit }) => changed.touches.get(commit.id)?.added);
   const undoings = undoingsAmong(all);
-  const spokenFor = new Set([began, ...undoings.flat()].filter((each) => each !== undefined));
-  const others = shortlistOf(all, changed).filter((each) => !spokenFor.has(each));
-  await countLines(history, [...spokenFor, ...others], changed, call);
+  const alwaysTold = new Set([began, ...undoings.flat()].filter((each) => each !== undefined));
+  const others = shortlistOf(all, changed).filter((each) => !alwaysTold.has(each));
+  await countLines(history, [...alwaysTold, ...others], changed, call);
   const plain = new Map<StoryCommit | undefined, Entry | undefined>();
-  for (const each of [...spokenFor, ...others]) plain.set(each, await entryOf(history, each, call));
+  for (const each of [...alwaysTold, ...others]) plain.set(each, await entryOf(history, each, call));
 
   const worthOf = (each?: StoryCommit) => scoreOf(plain.get(each)?.signals ?? []);
   const told = (each: StoryCommit | undefined, role: Entry["role"], notes: string[] = []) => {
@@ -106,7 +107,7 @@ function undoingsAmong(all: readonly StoryCommit[]): [StoryCommit, StoryCommit?]
 
 /** By what is known without a diff: new files, many files and a long message. */
 function shortlistOf(all: readonly StoryCommit[], { touches }: PathHistory): StoryCommit[] {
-  const promise = ({ commit }: StoryCommit) => {
+  const estimate = ({ commit }: StoryCommit) => {
     const { files = 0, added = 0 } = touches.get(commit.id) ?? {};
     return (
       Math.log2(1 + 3 * added) +
@@ -118,8 +119,8 @@ function shortlistOf(all: readonly StoryCommit[], { touches }: PathHistory): Sto
   return Array.from({ length: ERAS }, (_, era) =>
     worthy
       .filter((each) => eraOf(each) === era)
-      .sort((a, b) => promise(b) - promise(a))
-      .slice(0, COUNTED_AN_ERA),
+      .sort((a, b) => estimate(b) - estimate(a))
+      .slice(0, COUNTED_PER_ERA),
   ).flat();
 }
 
@@ -159,7 +160,7 @@ async function entryOf(
   const title = subjectOf(commit);
   if (!title) return undefined;
   const pullRequest = pullRequestOf(commit.message.text);
-  const reason = reasonIn([commit.message]) ?? (await reasonInThread(history, pullRequest, call));
+  const reason = reasonIn([commit.message]) ?? (await reasonInThread(history, commit, call));
   const written = own.filter(({ path }) => isAuthoredPath(path));
   const lines = written.reduce(
     (sum, { path, added, removed }) => sum + (added + removed) * (isCode(path) ? 1 : 0.2),
