@@ -44,6 +44,19 @@ test.runIf(process.platform === "linux")("so is a file whose name is not UTF-8",
     ]);
 });
 
+test("so is source that the change turns into what looks binary", async () => {
+  const repo = guardedRepo();
+  repo.write({ "parse.js": `${"\0".repeat(200)}${GUARDED}` });
+  repo.git("add", "--all");
+  for (const staged of [true, false])
+    expect(await library(repo).checkChange({ staged })).toMatchObject({
+      findings: [],
+      gaps: [{ kind: "skippedFile", detail: expect.stringContaining("parse.js") }],
+    });
+  repo.write({ "parse.js": "" });
+  expect((await library(repo).checkChange({})).gaps).toEqual([]);
+});
+
 test("--strict fails where a shallow clone hides the history that it needs, and passes a first commit", async () => {
   const [repo, dir] = [guardedRepo(), tempDir()];
   repo.git("clone", "-q", "--depth=1", pathToFileURL(repo.dir).href, dir);

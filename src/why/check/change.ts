@@ -11,6 +11,7 @@ import type { Commit } from "../../git/commit.js";
 import { isOutsideWorkspace, NO_COMMITS } from "../../git/repository.js";
 import { shallowClone } from "../../git/run.js";
 import { stagedChanges, touchedPaths } from "../../git/worktree/staging.js";
+import { languageOf } from "../../syntax/languages.js";
 import { shown } from "../../text/display.js";
 import { isBehindLink, readDiskText, whyUnread } from "../../workspace/disk.js";
 import { MOST_FILES } from "../../workspace/scan/listing.js";
@@ -132,8 +133,10 @@ async function workingChange(
   if (path.includes("\ufffd") && !existsSync(join(root, path)))
     throw new CouldNotLook("skippedFile", `${path} has a name that is not UTF-8, so it was not checked; rename it`);
   const file = isBehindLink(root, path) ? ({ unread: "vanished" } as const) : readDiskText(root, path);
-  if ("unread" in file && (file.unread === "binary" || file.unread === "notAFile")) return undefined;
+  const isBinary = "unread" in file && file.unread === "binary";
+  if ((isBinary && !languageOf(path)) || ("unread" in file && file.unread === "notAFile")) return undefined;
   const before = await reader.fileAt(head, path);
+  if (isBinary && !before?.text) return undefined;
   if ("unread" in file) {
     if (before && file.unread !== "vanished") throw new CouldNotLook("skippedFile", whyUnread(path, file));
     return before && { path, before: before.id };
