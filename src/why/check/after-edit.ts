@@ -27,7 +27,7 @@ export async function checkEdited(
   };
   const alone = paths.some(isChecked) ? await check([]) : [];
   if (alone.length === 0) return [];
-  // An earlier edit may have moved the code to another file, or removed its test. Few edits get as far as looking.
+  // An earlier edit may have moved the code to another file, or removed its test. So a finding is checked again with all changed files.
   const repository = await workspace.repository(paths[0]);
   const all = await workingChanges(
     workspace.root,

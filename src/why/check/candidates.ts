@@ -75,7 +75,7 @@ async function* scan(
   }
   for (const { commit, path, arrivals } of sources) {
     for (const { line, losses } of arrivals) {
-      const earlier = await earlierHome(reader, commit, path, line);
+      const earlier = await formerPlace(reader, commit, path, line);
       if (!earlier) continue;
       yield* scan(reader, [[earlier.path, losses]], { ...search, tip: earlier.commit });
       if (line === undefined) break;
@@ -84,13 +84,13 @@ async function* scan(
 }
 
 /** Where a line or a file stood before a commit moved it, restored it, or began a history that has an older one grafted on. */
-async function earlierHome(reader: VersionReader, commit: string, path: string, line: number | undefined) {
+async function formerPlace(reader: VersionReader, commit: string, path: string, line: number | undefined) {
   const version = await reader.fileAt(commit, path);
   const piece = version && (line === undefined ? wholeFile(version) : pieceAt(version, line, line));
   const first = piece && (await new Walk(reader, new Set()).firstRevision(commit, piece));
   if (!first) return undefined;
   const { before, after, parent, change } = first;
   if (first.commit.id !== commit) return { commit: first.commit.id, path: after.version.path };
-  const cameFromAfar = before && parent && (before.version.path !== path || change === "restored");
-  return cameFromAfar ? { commit: parent, path: before.version.path } : undefined;
+  const wasMovedIn = before && parent && (before.version.path !== path || change === "restored");
+  return wasMovedIn ? { commit: parent, path: before.version.path } : undefined;
 }

@@ -20,7 +20,7 @@ export type CheckContext = Pick<Comparison, "workspace" | "reader" | "threads"> 
   edited?: readonly string[];
 };
 
-/** Along first parents. */
+/** How far back, along first parents, a hook looks for a commit that removed the added lines. */
 const RECENT_COMMITS = 200;
 
 /** Adds to `found`, by commit, so that a time limit keeps what was found by then. A file that cannot be compared goes into `unread`. */

@@ -8,7 +8,7 @@ import { type WordEdit, editBetween } from "./edit.js";
 
 export type VersionPair = { oldFile?: Version; newFile?: Version };
 
-/** Shorter lines are in many files. */
+/** A shorter line is in too many files to show a rename. */
 const SHORTEST_RARE_LINE = 12;
 /** Of a deleted file's lines, the share that makes an added file its new name. */
 const RENAMED = 0.4;

@@ -10,7 +10,7 @@ export type Sort = (typeof SORTS)[number];
 
 const anyOf = (list: string) => new RegExp(`\\b(?:${list.trim().split(/,\s+/).join("|")})\\b`, "i");
 
-/** Harms and promises, wherever they are named. */
+/** Words that mark a fix wherever they stand in a message or a comment. */
 const HARMS: [Sort, RegExp][] = [
   [
     "security",

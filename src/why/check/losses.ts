@@ -12,8 +12,8 @@ export type Loss = WordHunk & {
   /** The removed words that did not move elsewhere. */
   lost: number[];
   /**
-   * Those of them that leave a hole: no import, no part of a definition that goes as a whole, and not renamed. Where
-   * the hunk only lengthens a condition, the word that ended it.
+   * Those of them that go from code that stays: no import, no part of a definition that goes as a whole, and not
+   * renamed. Where the hunk only lengthens a condition, the word that ended it.
    */
   dropped: number[];
   /** The dropped names that the change writes nowhere else. */
@@ -36,7 +36,7 @@ export function lossesOf(edits: readonly WordEdit[]): { losses: Loss[]; totals: 
   const written = new Set(edits.flatMap(({ after, hunks }) => hunks.flatMap(({ added }) => textsAt(after, added))));
   const losses = edits.flatMap((edit) => {
     const { before, after, oldFile } = edit;
-    const isInHole = holesIn(edit);
+    const isInKept = inKeptCode(edit);
     let comments: Comment[] | undefined;
     return edit.hunks.flatMap((hunk): Loss[] => {
       const { removed, added, window } = hunk;
@@ -44,16 +44,16 @@ export function lossesOf(edits: readonly WordEdit[]): { losses: Loss[]; totals: 
       if (!isForGood || (oldFile && textsAt(after, added).some((text) => sweeping.has(text)))) return [];
       const lost = removed.filter((at) => runsOver(before, at, at + 1).every((run) => (totals.runs.get(run) ?? 0) < 0));
       const isRenamed = (at: number) => (hunk.words.get(renames.get(before[at]!.text) ?? "") ?? 0) > 0;
-      const inHole = lost.filter((at) => isInHole(at) && !isRenamed(at));
+      const fromKept = lost.filter((at) => isInKept(at) && !isRenamed(at));
       const goneNames = new Set(
         textsAt(
           before,
-          inHole.filter((at) => isName(before[at]!) && !written.has(before[at]!.text)),
+          fromKept.filter((at) => isName(before[at]!) && !written.has(before[at]!.text)),
         ),
       );
       for (const text of restOfLines(before, window[0], window[1])) goneNames.delete(text);
       const lengthens = removed.length === 0 && window[0] > 0 && /^(?:and|or)$/.test(after[added[0]!]!.text);
-      const dropped = lengthens ? [window[0] - 1] : goneNames.size > 0 || changesOnlyValues(edit, hunk) ? inHole : [];
+      const dropped = lengthens ? [window[0] - 1] : goneNames.size > 0 || changesOnlyValues(edit, hunk) ? fromKept : [];
       if (goneNames.size > 0) comments ??= commentsOf(oldFile!.path, oldFile!.text).filter(({ isDoc }) => !isDoc);
       return [{ ...hunk, edit, lost, dropped, goneNames, warning: comments && warningOn(edit, dropped, comments) }];
     });
@@ -77,7 +77,7 @@ export function changesOnlyValues({ before, after }: WordEdit, { removed, added 
   );
 }
 
-/** New to every file that gains them. */
+/** The names that the change brings to many places, in files that did not have them. */
 function sweepingNames(edits: readonly WordEdit[]): Set<string> {
   const places: CountsByText = new Map();
   for (const { before, after, hunks } of edits) {
@@ -116,7 +116,7 @@ function renamesIn(edits: readonly WordEdit[]): Map<string, string> {
 }
 
 /** Whether a word's surroundings stay. A definition that goes as a whole takes its fixes with it. */
-function holesIn({ oldFile, newFile, before, hunks }: WordEdit): (at: number) => boolean {
+function inKeptCode({ oldFile, newFile, before, hunks }: WordEdit): (at: number) => boolean {
   if (!oldFile || !newFile) return () => false;
   const removedStarts = new Set(hunks.flatMap(({ removed }) => removed.map((at) => before[at]!.start)));
   const isImport = (line: number) => IMPORT.test(oldFile.lines.slice(line).slice(0, 200));

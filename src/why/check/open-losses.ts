@@ -21,12 +21,12 @@ export type Arrival = { line?: number; losses: Loss[] };
 const WORTH_COMPARING = 0.3;
 /** Of both, the share at which the loss is that hunk's reversal, and nothing older bears on it. */
 const TAKEN_BACK = 0.8;
-/** Further back in a file's history, only the author of a word that leaves a hole is still looked for. */
+/** Further back in a file's history, only the author of a dropped word is still looked for. */
 const RECENT_PATCHES = 200;
 /** The same goes for its history under a former name, once it has had this many patches under the present one. */
 const YOUNG_FILE_PATCHES = 30;
 /** Of the runs that a loss takes out, the share that a copy elsewhere in the file has. */
-const TWIN = 0.7;
+const REPEATED = 0.7;
 /** Fewer lines are seldom moved in from another file, and looking costs a read of the whole commit. */
 const LEAST_MOVED_LINES = 6;
 /** On each side of a loss, and the share of them that a hunk in the same place has. */
@@ -36,17 +36,17 @@ export class OpenLosses {
   /** Each with the lost words whose author is not known yet. */
   readonly #open = new Map<Loss, Set<number>>();
   readonly #byRun = new Map<string, Loss[]>();
-  readonly #twins: ReadonlySet<Loss>;
+  readonly #repeated: ReadonlySet<Loss>;
   readonly #isThorough: boolean;
-  /** The losses with a hole that no patch has yet been seen to have filled. */
-  readonly #holes: Set<Loss>;
+  /** The losses with dropped words that no patch has yet been seen to write. */
+  readonly #unexplained: Set<Loss>;
   #patches = 0;
 
   constructor(losses: readonly Loss[], isThorough: boolean) {
     // With nothing removed, all that is left to look for is a commit that took the added words out.
     this.#isThorough = isThorough || losses.every(({ lost }) => lost.length === 0);
-    this.#holes = new Set(losses.filter(({ dropped }) => dropped.length > 0));
-    this.#twins = new Set(losses.filter(hasTwin));
+    this.#unexplained = new Set(losses.filter(({ dropped }) => dropped.length > 0));
+    this.#repeated = new Set(losses.filter(isRepeatedInFile));
     for (const loss of losses) {
       const names = loss.lost.filter((at) => loss.edit.before[at]!.kind !== "syntax");
       this.#open.set(loss, new Set(names.length > 0 ? names : loss.lost));
@@ -64,7 +64,7 @@ export class OpenLosses {
     const totals = totalsOf(hunks);
     const losses = new Set<Loss>();
     const followed = () =>
-      [...this.#open.keys()].filter((loss) => this.#holes.has(loss) || this.#patches < YOUNG_FILE_PATCHES);
+      [...this.#open.keys()].filter((loss) => this.#unexplained.has(loss) || this.#patches < YOUNG_FILE_PATCHES);
     const arrivals: Arrival[] = patch.status === "added" && followed().length > 0 ? [{ losses: followed() }] : [];
     for (const { hunk, runs, after } of hunks) {
       // Where a hunk's context is only comments, the runs at its edge have empty words, and so can match nothing.
@@ -72,9 +72,9 @@ export class OpenLosses {
       for (const [loss, count] of this.#opposing(runs)) {
         const isWritten = (at: number) => wasWritten(loss.edit.before, at, totals);
         const written = loss.dropped.filter(isWritten);
-        if (written.length > loss.dropped.length / 2 && patch.status !== "added") this.#holes.delete(loss);
+        if (written.length > loss.dropped.length / 2 && patch.status !== "added") this.#unexplained.delete(loss);
         if (written.length > 0 || count >= WORTH_COMPARING * wholeRuns) losses.add(loss);
-        if (!hasSurroundingsOf(loss, after) || (patch.status !== "added" && this.#twins.has(loss))) continue;
+        if (!hasSurroundingsOf(loss, after) || (patch.status !== "added" && this.#repeated.has(loss))) continue;
         const unknown = this.#open.get(loss)!;
         const wasUnknown = new Set(unknown);
         for (const at of unknown) if (isWritten(at)) unknown.delete(at);
@@ -86,7 +86,7 @@ export class OpenLosses {
       }
     }
     if (++this.#patches >= RECENT_PATCHES)
-      for (const loss of this.#open.keys()) if (!this.#holes.has(loss)) this.#open.delete(loss);
+      for (const loss of this.#open.keys()) if (!this.#unexplained.has(loss)) this.#open.delete(loss);
     return { losses: [...losses], arrivals };
   }
 
@@ -114,10 +114,10 @@ function hasSurroundingsOf({ edit: { before }, window: [from, to] }: Loss, hunk:
 }
 
 /** The file keeps the same words in another place, so a patch alone may not show which of the two it wrote. */
-function hasTwin({ edit, runs, lost }: Loss): boolean {
+function isRepeatedInFile({ edit, runs, lost }: Loss): boolean {
   if (lost.length === 0) return false;
   const gone = [...runs].filter(([, count]) => count < 0);
-  return shareOf(gone, ([run]) => runsOf(edit.after).has(run)) >= TWIN;
+  return shareOf(gone, ([run]) => runsOf(edit.after).has(run)) >= REPEATED;
 }
 
 function lineThatMayHaveMoved(

@@ -10,8 +10,8 @@ import { growth, shareOf } from "./words.js";
 export type FixTest = { path: string; isRemoved: boolean };
 
 const MOST_READ = 10;
-/** Of the lines that the fix added to a test file. */
-const MOST = 0.5;
+/** A test is removed when more than this share goes of the lines that the fix added to its file. */
+const REMOVED_SHARE = 0.5;
 
 /** Those that `base` still has, the one that gained most first. `changed` are the checked change's files. */
 export async function testsOf(
@@ -42,7 +42,7 @@ export async function testsOf(
         );
         return {
           path: file.path,
-          isRemoved: shareOf(written, (line) => (grown.get(line) ?? 0) < 0) > MOST,
+          isRemoved: shareOf(written, (line) => (grown.get(line) ?? 0) < 0) > REMOVED_SHARE,
           size: written.length,
         };
       }),

@@ -5,6 +5,7 @@
 import type { Anthropic } from "@anthropic-ai/sdk";
 import { CouldNotLook } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
+import { renewWaitLimit } from "../../forge/open.js";
 import { type Claude, tokensSpent } from "../../models/claude.js";
 import { abridged } from "../../text/display.js";
 import type { ShownPassage, StepResult } from "./shown.js";
@@ -109,7 +110,8 @@ async function runCall(
   if (name === "give_up") investigation.finish();
   if (name === "submit_finding") investigation.submit(String(input.sourceId), "Claude");
   if (investigation.hasEnded) return "The search has ended.";
-  investigation.renewWaitLimit();
+  // Each step may wait for the forge as long as a call of its own would.
+  renewWaitLimit(investigation.scope.call);
   const stepResult = await navigate(investigation.scope, name as StepName, input as StepInput<StepName>);
   const { text, shown } = toolbox.present(stepResult, input.from as number | undefined);
   investigation.record(name, input, shown);

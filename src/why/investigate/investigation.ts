@@ -1,6 +1,5 @@
 /** One bounded search, whoever drives it: its limits, its trail, what it has shown, and how it ended. */
 import type { TrailEntry } from "../../evidence/results.js";
-import { renewWaitLimit } from "../../forge/open.js";
 import { counted } from "../../text/display.js";
 import { redactedDeeply } from "../../text/redact.js";
 import type { Submission } from "./submission.js";
@@ -45,11 +44,6 @@ export class Investigation {
     if (this.#hasEnded) return false;
     this.scope.call.signal.throwIfAborted();
     return this.trail.length < MOST_TOOL_CALLS || this.#stop(counted(MOST_TOOL_CALLS, "tool call"));
-  }
-
-  /** A model's every step may wait for the forge as long as a call of its own would. */
-  renewWaitLimit(): void {
-    renewWaitLimit(this.scope.call);
   }
 
   record(tool: string, input: unknown, shown: readonly ShownPassage[] = []): void {

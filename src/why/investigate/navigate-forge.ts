@@ -5,7 +5,7 @@
 import { CouldNotLook } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
 import type { Repository } from "../../git/repository.js";
-import type { Forge, Post, Thread, ThreadRef } from "../../forge/forge.js";
+import { type Forge, nameOf, type Post, type Thread, type ThreadRef } from "../../forge/forge.js";
 import { forgeOf, searchReadPosts } from "../../forge/open.js";
 import { abridged, counted, shown } from "../../text/display.js";
 import { withoutSecrets } from "../../text/redact.js";
@@ -33,7 +33,8 @@ export async function getIssueOrPr(
       ? await ownThreadNamed(forge, name)
       : (await forge.pullRequestOf((await commitIn(scope, commit ?? "")).commit.id))?.ref;
   const thread = ref && (await forge.thread(ref));
-  if (!thread) return { passages: [], note: "no pull request is known for that commit" };
+  if (!thread)
+    return { passages: [], note: ref ? `there is no ${nameOf(ref)}` : "no pull request is known for that commit" };
   const replies = await forge.replies(thread);
   const conversation = replies.filter(({ source }) => source.address.kind !== "review");
   const closes =
@@ -106,7 +107,7 @@ async function ownThreadNamed(forge: Forge, name: string): Promise<ThreadRef> {
 async function readThread(
   scope: StepScope,
   number: number,
-  kind?: Thread["kind"],
+  kind: Thread["kind"],
 ): Promise<{ thread: Thread; replies: Post[] }> {
   const forge = await forgeIn(scope);
   const thread = await forge.thread({ number, kind });

@@ -18,7 +18,7 @@ import { resolveRef } from "../../workspace/ref.js";
 import { commentsNow } from "../sources/comments.js";
 import { type History, openHistory } from "../../history/history.js";
 import { nominateByMeaning } from "../../history/search/meaning.js";
-import { pathHistory } from "../../history/path-history.js";
+import { isAmong, pathHistory } from "../../history/path-history.js";
 import { rankAcross } from "../../history/search/together.js";
 import { traceLineage } from "../../lineage/trace.js";
 import { targetOf } from "../line/target.js";
@@ -70,7 +70,7 @@ export async function getCommit(scope: StepScope, input: { commit: string }): Pr
 export async function getCommitDiff(scope: StepScope, input: { commit: string; path?: string }): Promise<StepResult> {
   const path = input.path && normalisePath(scope.workspace, input.path);
   const { repository, commit } = await commitIn(scope, input.commit, path);
-  const isWanted = (file: string) => !path || path === "." || file === path || file.startsWith(`${path}/`);
+  const isWanted = isAmong([path || "."]);
   const all = (await quotablePatches(repository, [commit], scope.call.signal)).get(commit.id) ?? [];
   const patches = all.filter((patch) => isWanted(patch.path) || isWanted(patch.oldPath));
   for (const patch of patches.filter(({ isTooLarge }) => isTooLarge)) {
@@ -106,9 +106,9 @@ export async function pickaxeSearch(
     const where = histories.length > 1 ? ` in ${repository.folder ?? "."}/` : "";
     return listed(scope, history, ids, `added or removed it${where}, oldest first`);
   });
-  const telling = found.filter(({ passages }) => passages.length > 0);
-  const notes = (telling.length > 0 ? telling : found.slice(0, 1)).map(({ note }) => note);
-  return { passages: telling.flatMap(({ passages }) => passages), note: notes.join("; ") };
+  const withHits = found.filter(({ passages }) => passages.length > 0);
+  const notes = (withHits.length > 0 ? withHits : found.slice(0, 1)).map(({ note }) => note);
+  return { passages: withHits.flatMap(({ passages }) => passages), note: notes.join("; ") };
 }
 
 export async function fileHistory(scope: StepScope, input: { path: string }): Promise<StepResult> {

@@ -27,11 +27,6 @@ export class ShownPassages {
     const hint = "give a sourceId exactly as a navigation tool showed it";
     throw new WhereforeError("refused", `No source with the id ${shown(id)} was shown`, hint);
   }
-
-  /** Oldest first. */
-  get passages(): ShownPassage[] {
-    return [...this.#passages.rvalues()] as ShownPassage[];
-  }
 }
 
 /** For the host's own agent, whose steps are separate calls. */
