@@ -5,7 +5,7 @@ import { type Call, CouldNotLook } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { readCommit } from "../git/commit.js";
 import { commitsMentioning } from "../git/log/log-grep.js";
-import { openClaude } from "../models/claude.js";
+import { openClaude, tokensSpent } from "../models/claude.js";
 import { withoutSecrets } from "../text/redact.js";
 import { keyTermsOf, wordsOf } from "../text/terms.js";
 import { loadTokenCounter } from "../text/tokens.js";
@@ -70,18 +70,16 @@ export async function webSearch(workspace: Workspace, question: string, call: Ca
   const modelTokens = { input: 0, output: 0 };
   const blocks: Anthropic.ContentBlock[] = [];
   for (let pauses = 0; ; pauses++) {
-    const {
-      content,
-      stop_reason: stop,
-      usage,
-    } = await claude.send({ messages, tools }, call.signal).catch((error: unknown) => {
+    const reply = await claude.send({ messages, tools }, call.signal).catch((error: unknown) => {
       throw error instanceof CouldNotLook
         ? new WhereforeError("refused", "The web search failed", error.message)
         : error;
     });
+    const { content, stop_reason: stop } = reply;
+    const { input, output } = tokensSpent(reply);
     blocks.push(...content);
-    modelTokens.input += usage.input_tokens;
-    modelTokens.output += usage.output_tokens;
+    modelTokens.input += input;
+    modelTokens.output += output;
     if (stop !== "pause_turn" || pauses === MOST_PAUSES) return { ...webAnswerOf(blocks, stop), modelTokens };
     messages.push({ role: "assistant", content });
   }

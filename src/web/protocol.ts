@@ -1,5 +1,10 @@
 /** What the page and the server say to each other. Types only, and private to the two: this is not an interface. */
-import type { SearchHistoryArguments, SelectContextArguments } from "../evidence/arguments.js";
+import type {
+  AskWhyArguments,
+  InvestigateArguments,
+  SearchHistoryArguments,
+  SelectContextArguments,
+} from "../evidence/arguments.js";
 import type { Progress } from "../evidence/call.js";
 import type { Change, Citation, Citations, Finding, Gap, Report, Result, Selection } from "../evidence/results.js";
 import type { FileDiff } from "../git/diff/parse.js";
@@ -19,8 +24,8 @@ export type Api = {
   diff: { input: { commit: string; path: string; oldPath?: string }; output: DiffView };
   traceLine: { input: ShownFile & { line: number; endLine?: number }; output: Answer };
   story: { input: FileAddress; output: Answer };
-  askWhy: { input: { question: string }; output: Answer };
-  investigate: { input: { question: string }; output: Answer };
+  askWhy: { input: AskWhyArguments; output: Answer };
+  investigate: { input: InvestigateArguments; output: Answer };
   history: { input: SearchHistoryArguments; output: FoundHistory };
   changes: { input: object; output: WorkingChanges };
   check: { input: object; output: CitedReview };

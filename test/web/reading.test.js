@@ -62,6 +62,27 @@ inBrowser("reading code with its reasons", () => {
     await shows(page.locator(".reason blockquote"), REASON);
   });
 
+  test("a question in everyday words is answered with guesses, which go along to Compare", async () => {
+    const page = await open(await webServer(retryRepo()), "/why");
+    await page.getByLabel("Question").fill("why does it dawdle unpredictably?");
+    await page.keyboard.press("Enter");
+    await shows(page, /^NOT RECOVERABLE\.$/);
+    await page.getByLabel("Guesses").fill("jitter|backoff|random");
+    await page.keyboard.press("Enter");
+    await shows(page.locator("blockquote"), REASON);
+    await page.reload();
+    await soon(() => page.getByLabel("Guesses").inputValue()).toBe("jitter|backoff|random");
+
+    await page.getByLabel("Guesses").fill("zebra");
+    await page.keyboard.press("Enter");
+    await page.getByRole("link", { name: "Investigate further" }).click();
+    await shows(region(page, "C: "), /^NOT RECOVERABLE\.$/);
+    await soon(() => page.getByLabel("Guesses").inputValue()).toBe("zebra");
+    await page.getByLabel("Guesses").fill("jitter|backoff|random");
+    await page.keyboard.press("Enter");
+    await shows(region(page, "C: ").locator("blockquote"), REASON);
+  });
+
   test("an uncertain answer leads with its passages, whose addresses open the code", async () => {
     const text =
       "function sweep(queue) {\n  // Expired entries go first.\n  const size = queue.length;\n  const batch = queue.slice(0, 40);\n  return [batch, size];\n}\n";

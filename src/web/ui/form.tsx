@@ -17,6 +17,12 @@ type Props = {
   onAsk: (question: string, filters: AddressQuery) => void;
 };
 
+/** The `terms` of a question. */
+export const TERMS: Filter = {
+  name: "terms",
+  label: "Guesses at the code's own words",
+  placeholder: "retry|backoff|max_attempts",
+};
 const MOST_ROWS = 10;
 
 export function QuestionForm({

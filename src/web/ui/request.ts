@@ -24,8 +24,8 @@ export type RequestState<Value> = {
 
 type StoredState<Value> = Partial<RequestState<Value>> & { key?: string; attempt?: number; stalls?: number };
 
-/** What mirrors the disk is read again when the reader comes back from another window. */
-const MIRRORS: (keyof Api)[] = ["overview", "file", "changes", "check", "verify"];
+/** The requests that show what is on disk are sent again when the reader comes back from another window. */
+const OF_DISK: (keyof Api)[] = ["overview", "file", "changes", "check", "verify"];
 const REPEAT_MS = 1000;
 /** An index that has not grown in this many tries is waiting for something else, which its gap names. */
 const MOST_STALLS = 4;
@@ -37,10 +37,10 @@ export function refresh(): void {
   for (const { retry } of mounted) retry();
 }
 
-function refreshMirrors(): void {
-  for (const { name, retry } of mounted) if (MIRRORS.includes(name)) retry();
+function refreshFromDisk(): void {
+  for (const { name, retry } of mounted) if (OF_DISK.includes(name)) retry();
 }
-addEventListener("focus", refreshMirrors);
+addEventListener("focus", refreshFromDisk);
 
 /** With no input, nothing is asked. */
 export function useRequest<Name extends keyof Api>(
@@ -64,7 +64,7 @@ export function useRequest<Name extends keyof Api>(
     setState((last) => ({ ...carried(last), attempt: undefined, error: undefined, progress: undefined, trail: [] }));
     const receive = (line: StreamLine<Value>) => {
       if (stop.signal.aborted) return;
-      if ("error" in line && line.isOutdated) refreshMirrors();
+      if ("error" in line && line.isOutdated) refreshFromDisk();
       const ended = { key, attempt, elapsedMs: performance.now() - startedAt };
       setState((last) => {
         if ("error" in line) return { ...ended, error: line.error, trail: last.trail };
@@ -93,7 +93,7 @@ export function useRequest<Name extends keyof Api>(
 }
 
 function indexingOf(name: keyof Api, value: object, last: StoredState<unknown>): StoredState<never> {
-  // An investigation may be paid for.
+  // An investigation may cost model tokens, so it is never repeated unasked.
   const { gaps = [] } = name === "investigate" ? {} : (value as { gaps?: Gap[] });
   const unfinished = gaps.find(({ kind }) => kind === "indexUnfinished")?.detail.split(";")[0];
   const stalls = unfinished === last.unfinished ? (last.stalls ?? 0) + 1 : 0;

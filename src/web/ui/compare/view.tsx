@@ -2,21 +2,21 @@
 import type { ComponentChildren } from "preact";
 import { useState } from "preact/hooks";
 import type { Overview } from "../../protocol.js";
-import { QuestionForm } from "../form.js";
+import { QuestionForm, TERMS } from "../form.js";
 import { Page } from "../page.js";
 import { type RequestState, useRequest } from "../request.js";
-import { addressOf, go, Link, type ViewProps } from "../router.js";
+import { addressOf, type AddressQuery, go, Link, type ViewProps } from "../router.js";
 import { Verdict } from "../why/verdict.js";
 import { Pending } from "../widgets.js";
 import { LogResults, Trail, WebResults } from "./results.js";
 import { answerOutcome, logOutcome, type RowOutcome, type SummaryRow, Summary, webOutcome } from "./summary.js";
 
-export function CompareView({ query: { q }, overview }: ViewProps) {
+export function CompareView({ query: { q, terms }, overview }: ViewProps) {
   // Any site can send the browser to this address, so only a question that was asked on this page may spend the key.
   const [confirmed, setConfirmed] = useState<string>();
-  const ask = (question: string) => {
+  const ask = (question: string, filters?: AddressQuery) => {
     setConfirmed(question);
-    go(addressOf("/compare", { q: question }));
+    go(addressOf("/compare", { q: question, ...filters }));
   };
   const note = overview.examples.find(({ question }) => question === q)?.note;
 
@@ -28,6 +28,7 @@ export function CompareView({ query: { q }, overview }: ViewProps) {
         action="Compare"
         whenEmpty="Type a question about why the code is as it is."
         value={q}
+        filters={[{ ...TERMS, label: `${TERMS.label}, for C and D` }]}
         onAsk={ask}
       />
       {overview.examples.length > 0 && (
@@ -48,6 +49,7 @@ export function CompareView({ query: { q }, overview }: ViewProps) {
       <Panels
         key={q}
         question={q}
+        terms={terms}
         overview={overview}
         confirm={q && q !== confirmed ? () => setConfirmed(q) : undefined}
       />
@@ -55,16 +57,18 @@ export function CompareView({ query: { q }, overview }: ViewProps) {
   );
 }
 
-function Panels({ question, overview, confirm }: { question?: string; overview: Overview; confirm?: () => void }) {
+type PanelsProps = { question?: string; terms?: string; overview: Overview; confirm?: () => void };
+
+function Panels({ question, terms, overview, confirm }: PanelsProps) {
   const { model, modelNeeds } = overview;
   const input = question ? { question } : undefined;
   const isWaiting = confirm !== undefined && !modelNeeds;
   const log = useRequest("logGrep", input);
   const web = useRequest("webSearch", modelNeeds || isWaiting ? undefined : input);
-  const asked = useRequest("askWhy", input);
+  const asked = useRequest("askWhy", input && { ...input, terms });
   const isRecovered = asked.value?.report.status === "recovered";
   const needsMore = asked.value !== undefined && !asked.unfinished && !isRecovered;
-  const investigated = useRequest("investigate", needsMore && !isWaiting ? input : undefined);
+  const investigated = useRequest("investigate", needsMore && !isWaiting ? { question, terms } : undefined);
   const consent = isWaiting && (
     <div class="notice">
       <p>This question came from a link, and asking {model} uses your key.</p>
@@ -100,7 +104,7 @@ function Panels({ question, overview, confirm }: { question?: string; overview: 
             <Verdict request={asked} answer={asked.value}>
               {asked.value.report.lineage.length > 0 && (
                 <p>
-                  <Link to={addressOf("/why", { q: question })}>Open its lineage</Link>
+                  <Link to={addressOf("/why", { q: question, terms })}>Open its lineage</Link>
                 </p>
               )}
             </Verdict>

@@ -2,7 +2,7 @@
 import { useEffect, useState } from "preact/hooks";
 import { visible } from "../../../text/display.js";
 import type { Selected } from "../../protocol.js";
-import { QuestionForm } from "../form.js";
+import { QuestionForm, TERMS } from "../form.js";
 import { Page } from "../page.js";
 import { Pieces } from "../receipts/pieces.js";
 import { useRequest } from "../request.js";
@@ -11,9 +11,6 @@ import { duration, figure, Gaps, Linked, Pending, ReceiptLink } from "../widgets
 
 /** The slider's stops, from the least budget to the most. */
 const BUDGETS = [300, 500, 750, 1000, 1500, 2000, 3000, 4000, 6000, 8000, 12_000, 16_000, 32_000, 64_000, 100_000];
-const FILTERS = [
-  { name: "terms", label: "Guesses at the code's own words", placeholder: "retry|backoff|max_attempts" },
-];
 
 export function ContextView({ query, overview }: ViewProps) {
   const { q, terms } = query;
@@ -32,7 +29,7 @@ export function ContextView({ query, overview }: ViewProps) {
         action="Select"
         whenEmpty="Type a question or a name, or paste an error with its traceback."
         value={q}
-        filters={FILTERS}
+        filters={[TERMS]}
         onAsk={(asked, filters) => go(changed({ q: asked, ...filters }))}
       />
       <div class="controls">

@@ -4,7 +4,7 @@ import { useRef } from "preact/hooks";
 import { inline } from "../../../text/display.js";
 import type { Answer } from "../../protocol.js";
 import { OpenCommit } from "../commit/pane.js";
-import { QuestionForm } from "../form.js";
+import { QuestionForm, TERMS } from "../form.js";
 import { type RequestState, useRequest } from "../request.js";
 import { addressOf, codeAddress, go, Link, type ViewProps } from "../router.js";
 import { useReadingPosition } from "../scrolling.js";
@@ -17,7 +17,7 @@ import { PathStory } from "./story.js";
 import { Verdict } from "./verdict.js";
 
 export function WhyView({ query, overview }: ViewProps) {
-  const { file: path = ".", ref, q: question } = query;
+  const { file: path = ".", ref, q: question, terms } = query;
   const line = Number(query.line) || undefined;
   const range: Range | undefined = line ? [line, Number(query.end) || line] : undefined;
   const opened = useRequest("file", question ? undefined : { path, ref });
@@ -26,7 +26,7 @@ export function WhyView({ query, overview }: ViewProps) {
   const traced = useRequest("traceLine", shown);
   const isTold = opened.value && !shown && (query.story || (!file && path !== "."));
   const told = useRequest("story", isTold ? { path, ref } : undefined);
-  const asked = useRequest("askWhy", question ? { question } : undefined);
+  const asked = useRequest("askWhy", question ? { question, terms } : undefined);
 
   return (
     <main class="why">
@@ -38,7 +38,9 @@ export function WhyView({ query, overview }: ViewProps) {
           action="Ask"
           whenEmpty="Type a question, or open a file and click a line."
           value={question}
-          onAsk={(q) => go(addressOf("/why", { q }))}
+          // Above open code, the room is the code's.
+          filters={query.file && !question ? [] : [TERMS]}
+          onAsk={(q, filters) => go(addressOf("/why", { q, ...filters }))}
         />
       </div>
       <div class="panes">
@@ -50,7 +52,7 @@ export function WhyView({ query, overview }: ViewProps) {
           <AnswerPane request={asked} heading={inline(question)}>
             {asked.value?.report.status !== "recovered" && (
               <p>
-                <Link to={addressOf("/compare", { q: question })}>Investigate further in Compare</Link>
+                <Link to={addressOf("/compare", { q: question, terms })}>Investigate further in Compare</Link>
               </p>
             )}
           </AnswerPane>
