@@ -32,6 +32,7 @@ const signInsOf = oncePer<Workspace, Map<string, { authorization?: string; until
 export function connect(servers: Servers, context: ForgeContext): Threads {
   const { site, jira } = servers;
   return new Threads({
+    folder: context.repository.folder ?? ".",
     hosts: hostsOf(servers),
     code: site && { site, host: codeHostOf(clientOf(site, context), context.repository) },
     jira: jira && new Jira(clientOf(jira, context), context.repository, context.workspace.settings.env),

@@ -1,5 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { readAllThreads, rereadPost, searchReadPosts } from "../../src/forge/open.js";
+import { forgeOf, readAllThreads, rereadPost, searchReadPosts } from "../../src/forge/open.js";
 import { keyTermsOf } from "../../src/text/terms.js";
 import { visitForge } from "../support/backoff.js";
 import { onGitHub, TOKEN } from "../support/github.js";
@@ -308,6 +308,17 @@ test("a post is read again by its address: edited, deleted, or out of reach", as
   expect([await reread(one), await reread(two)]).toEqual(["edited", undefined]);
   github.intercept = () => ({ status: 500 });
   await expect(reread(one)).rejects.toMatchObject({ gap: { kind: "unavailable" } });
+});
+
+test("reading one repository ahead does not count for another on the same server", async () => {
+  const repo = makeRepo([{ message: "start", files: { "a.js": "a();\n" } }]);
+  await onGitHub(repo, [{ number: 1 }]);
+  repo.git("clone", "--quiet", ".", "inner");
+  repo.git("-C", "inner", "remote", "set-url", "origin", "https://github.com/acme/gadgets.git");
+  const { workspace, call, forge } = await visitForge(repo);
+  await readAllThreads(workspace, call, "github");
+  const inner = await forgeOf(workspace, await workspace.repository("inner/a.js"), call);
+  expect([forge.cached(), inner.cached()]).toEqual(["all", "some"]);
 });
 
 test("reading ahead stops before the quota is spent, resumes, and then reads only what changed", async () => {

@@ -7,13 +7,16 @@ import { type Forge, nameOf } from "../forge.js";
 import { inUtc } from "./posts.js";
 import { SERVICES } from "../services.js";
 
-/** In the cache once a run has come to its end. */
-export const READ_AHEAD = "read ahead";
 /** Left of the quota, so that a question can still be answered afterwards. */
 const RESERVED_REQUESTS = 15;
 
-/** The number of threads read. Whatever stops it early is a gap on the call. */
-export async function readAhead(forge: Forge, client: Client, listings: readonly ThreadListing[]): Promise<number> {
+/** The number of threads read. A run that reaches its end sets `doneKey` in the cache; what stops one is a gap on the call. */
+export async function readAhead(
+  forge: Forge,
+  client: Client,
+  listings: readonly ThreadListing[],
+  doneKey: string,
+): Promise<number> {
   const { cache, call, server } = client;
   let read = 0;
   await call.attempt(async () => {
@@ -37,7 +40,7 @@ export async function readAhead(forge: Forge, client: Client, listings: readonly
       // A thread that changed during the run may have been on a page that was already read.
       if (isWhole && newest) cache.remember(sinceKey, newest < startedAt ? newest : startedAt);
     }
-    cache.remember(READ_AHEAD, true);
+    cache.remember(doneKey, true);
   });
   return read;
 }

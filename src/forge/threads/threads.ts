@@ -7,11 +7,12 @@ import { type Forge, nameOf, type Post, type Reference, sameRepo, type Thread, t
 import type { Jira } from "../jira/jira.js";
 import { labelOf, postOf, recordOf, type PostData } from "./posts.js";
 import { findPullRequest, type Project, projectOf } from "./project.js";
-import { READ_AHEAD, readAhead } from "./read-ahead.js";
+import { readAhead } from "./read-ahead.js";
 import { leadsIn } from "../references.js";
 import type { Hosts, Site } from "../services.js";
 
-type ThreadsParts = { hosts: Hosts; code?: { host: CodeHost; site: Site }; jira?: Jira };
+/** `folder` is the repository's, in the workspace. */
+type ThreadsParts = { folder: string; hosts: Hosts; code?: { host: CodeHost; site: Site }; jira?: Jira };
 
 const LONGEST_SEARCH_CHARS = 200;
 
@@ -19,9 +20,12 @@ export class Threads implements Forge {
   readonly #hosts: Hosts;
   readonly #code: ThreadsParts["code"];
   readonly #jira: Jira | undefined;
+  /** One cache serves all the repositories of a workspace that are on one server, and each is read ahead by itself. */
+  readonly #readAheadKey: string;
   #knownProject: Promise<Project> | undefined;
 
-  constructor({ hosts, code, jira }: ThreadsParts) {
+  constructor({ folder, hosts, code, jira }: ThreadsParts) {
+    this.#readAheadKey = `read ahead ${folder}`;
     this.#hosts = hosts;
     this.#code = code;
     this.#jira = jira;
@@ -38,7 +42,7 @@ export class Threads implements Forge {
 
   cached(): "none" | "some" | "all" {
     const caches = this.#trackers.map(({ client }) => client.cache);
-    if (caches.every((cache) => cache.recall(READ_AHEAD))) return "all";
+    if (caches.every((cache) => cache.recall(this.#readAheadKey))) return "all";
     return caches.some((cache) => cache.hasPosts()) ? "some" : "none";
   }
 
@@ -127,7 +131,9 @@ export class Threads implements Forge {
   /** Reads every thread into the cache, from where an earlier run stopped. Gives the number read. */
   async readAhead(): Promise<number> {
     const tracker = this.#code?.host ?? this.#jira;
-    return tracker ? readAhead(this, tracker.client, await tracker.listings((await this.#project()).home)) : 0;
+    if (!tracker) return 0;
+    const listings = await tracker.listings((await this.#project()).home);
+    return readAhead(this, tracker.client, listings, this.#readAheadKey);
   }
 
   get #trackers(): Tracker[] {
