@@ -97,6 +97,14 @@ describe.skipIf(!hasGitea)("on a real Gitea", { timeout: 180_000 }, () => {
     expect((await read({ number })).map(({ source }) => source.text)).toContain("Review 50");
   });
 
+  test("a repository whose issues are turned off is searched with no gap", async () => {
+    const { repo, gitea } = await proposed();
+    await gitea.author("PATCH", "", { has_issues: false });
+    const { forge, call } = await visitForge(repo);
+    await forge.search(["storm"]);
+    expect(call.gaps).toEqual([]);
+  });
+
   test("its pages are where the links say, and a token that is wrong or missing is named", async () => {
     const { repo, gitea, number } = await proposed({ body: REASON }, { isPrivate: false });
     await gitea.merge(number, "squash");

@@ -132,8 +132,10 @@ test("index --gitlab reads every page, then only what changed, and serves --offl
   });
 });
 
-test("a project whose issues are turned off is read ahead to its end, and the doctor reaches its server", async () => {
-  const { repo } = await story({ hasIssues: false, threads: merged({}) });
+test("a project whose issues are turned off is searched and read ahead with no gap, and the doctor reaches its server", async () => {
+  const { repo } = await story({ hasIssues: false, threads: merged({ description: "jitter" }) });
+  const { forge, call } = await visitForge(repo);
+  expect([await forge.search(["jitter"]), call.gaps]).toMatchObject([[{ thread: "MR !12" }], []]);
   expect(await online(repo, ["index", "--gitlab"])).toMatchObject({ code: 0 });
   expect((await online(repo, ["doctor", "--online"])).stdout).toMatch(/ok +GitLab +answered/);
 });

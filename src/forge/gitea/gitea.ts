@@ -94,7 +94,12 @@ export class Gitea implements CodeHost {
     return ["pulls", "issues"].map(async (type) => {
       const path = `/repos/${repo}/issues?${query({ q: words.join(" "), type, state: "all", limit: SEARCH_RESULTS })}`;
       const request = { path, what: `a search of ${repo}`, schema: z.array(rest.IssueReply), keepMs: SEARCH_KEEP_MS };
-      return (await this.client.get(request)).map((item) => openedIssue(item, repo));
+      const found = await this.client.get(request).catch((error: unknown) => {
+        // Its issues are turned off. If the repository itself is absent, the search for pull requests says so.
+        if (error instanceof Absent && type === "issues") return [];
+        throw error;
+      });
+      return found.map((item) => openedIssue(item, repo));
     });
   }
 

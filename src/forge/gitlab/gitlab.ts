@@ -84,7 +84,12 @@ export class GitLab implements CodeHost {
     // The lists search titles and descriptions, and need no token.
     const inOpenings = [MERGE_REQUEST, ISSUE].map(async (threadType) => {
       const path = `${listPathOf(repo, threadType)}?${query(fields)}`;
-      const found = await this.client.get({ ...request, path, schema: z.array(rest.ThreadReply) });
+      const found = await this.client
+        .get({ ...request, path, schema: z.array(rest.ThreadReply) })
+        .catch((error: unknown) => {
+          if (meansNoIssues(error, threadType)) return [];
+          throw error;
+        });
       return found.map((each) => this.#opened(each, repo, threadType));
     });
     const inComments = async () => {
@@ -115,8 +120,7 @@ export class GitLab implements CodeHost {
           for await (const { iid: number, updated_at: updatedAt } of client.each(request, MOST_LISTED_PAGES))
             yield { address: { repo, number, ...threadType }, updatedAt };
         } catch (error) {
-          // A project that keeps its issues in Jira has them turned off here, and answers 403.
-          if (!(error instanceof Forbidden && threadType === ISSUE)) throw error;
+          if (!meansNoIssues(error, threadType)) throw error;
         }
       },
     }));
@@ -169,6 +173,11 @@ export class GitLab implements CodeHost {
   #referencesIn(url: string): ThreadRef[] {
     return referencesIn(url, hostOf(this.client.server), "gitlab");
   }
+}
+
+/** A project that keeps its issues in Jira has them turned off here, and answers 403 for their list. */
+function meansNoIssues(error: unknown, listed: ThreadType): boolean {
+  return error instanceof Forbidden && listed === ISSUE;
 }
 
 function listPathOf(repo: string, { mark }: Pick<ThreadRef, "mark">): string {
