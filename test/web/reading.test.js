@@ -1,6 +1,7 @@
 import { expect, test } from "vitest";
 import { AFTER, BEFORE, REASON as REVIEWED } from "../support/backoff.js";
 import { hasGitea, onGitea } from "../support/gitea.js";
+import { onGitLab } from "../support/gitlab.js";
 import { makeRepo } from "../support/repo.js";
 import { webServer } from "../support/web.js";
 import { inBrowser, isOnScreen, open, region, shows, soon } from "./browser.js";
@@ -185,6 +186,13 @@ inBrowser("reading code with its reasons", () => {
     expect(await region(page, "File").locator(".external").getAttribute("href")).toContain(gitea.webUrl);
     await region(page, "Answer").locator('a[href^="/receipts"]').click();
     await shows(page.locator(".card", { hasText: `/pulls/${number}` }).locator(".badge"), "same");
+  });
+
+  test("a merge request is numbered as GitLab numbers it", async () => {
+    const repo = makeRepo([BEFORE, AFTER].map((text) => ({ message: "update", files: { "retry.js": text } })));
+    await onGitLab(repo, [{ iid: 12, commits: [repo.commits[1]], description: REVIEWED }]);
+    const page = await open(await webServer(repo, []), "/why?file=retry.js&line=2");
+    await soon(() => page.locator(".quoted .external").first().textContent()).toBe("pull request !12");
   });
 
   test("HTML in a commit message, a file and its name stays text", async () => {

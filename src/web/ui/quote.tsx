@@ -52,6 +52,8 @@ function Caption({ cited: { citation, place, role, title } }: Pick<Props, "cited
   const { kind, commit, path, startLine, url, author, date, release, quote } = citation;
   const endLine = startLine && startLine + quote.trimEnd().split("\n").length - 1;
   const number = /\/((?:[A-Z]\w*-)?\d+)(?:\/files)?(?:[#?]|$)/.exec(url ?? "")?.[1];
+  // On GitLab, #12 is an issue.
+  const mark = url?.includes(`/merge_requests/${number}`) ? "!" : "#";
   return (
     <figcaption>
       {place && (
@@ -61,7 +63,7 @@ function Caption({ cited: { citation, place, role, title } }: Pick<Props, "cited
       )}
       {!place && (url || !path) && (
         <ExternalLink url={url}>
-          {spaced(kind)} {number?.replace(/^\d/, "#$&")}
+          {spaced(kind)} {number?.replace(/^\d/, `${mark}$&`)}
         </ExternalLink>
       )}
       {!place && !url && path && (
