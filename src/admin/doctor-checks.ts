@@ -21,6 +21,7 @@ type CheckSetup = { dir: string; env: Environment; executable: string };
 /** `run` gives what was found, or false. A throw is a failure too. */
 type Check = { name: string; remedy: string; run: (setup: CheckSetup) => Promise<string | false> };
 
+const OLDEST = { node: "20.18.1", git: "2.30" };
 const REINSTALL = "install Wherefore again; if that does not help, report this output";
 const FILE = "retry.js";
 const CODE = "export function backoff(attempt) {\n  return Math.random() * 250 * 2 ** attempt;\n}\n";
@@ -30,10 +31,10 @@ const ROUND_TRIP_LIMIT_MS = 60_000;
 export const CHECKS: readonly Check[] = [
   {
     name: "Node",
-    remedy: "install Node 20 or later",
-    run: async () => Number.parseInt(process.versions.node, 10) >= 20 && process.versions.node,
+    remedy: `install Node ${OLDEST.node} or later`,
+    run: async () => ifAtLeast(process.versions.node, OLDEST.node),
   },
-  { name: "git", remedy: "install git 2.30 or later, and put it on PATH", run: makeRepository },
+  { name: "git", remedy: `install git ${OLDEST.git} or later, and put it on PATH`, run: makeRepository },
   {
     name: "tokenizer",
     remedy: REINSTALL,
@@ -93,14 +94,18 @@ async function makeRepository({ dir, env }: CheckSetup): Promise<string | false>
   mkdirSync(dir);
   writeFileSync(join(dir, FILE), CODE);
   const git = new Git(dir, env);
-  const [version = "", major, minor] = /(\d+)\.(\d+)(\.\d+)?/.exec(await git.text(["version"])) ?? [];
+  const [version = ""] = /\d+\.\d+(\.\d+)?/.exec(await git.text(["version"])) ?? [];
   const data = (text: string) => `data ${text.length}\n${text}\n`;
   // fast-import needs no identity and signs nothing, whatever the user's config says.
   const history = `commit refs/heads/main\ncommitter Wherefore <> 1700000000 +0000\n${data(MESSAGE)}M 100644 inline ${FILE}\n${data(CODE)}`;
   await git.text(["init", "--quiet", "--template=", "--initial-branch=main"]);
   await git.text(["fast-import", "--quiet"], { input: history });
   await git.text(["read-tree", "main"]);
-  return Number(major) * 1000 + Number(minor) >= 2030 && version;
+  return ifAtLeast(version, OLDEST.git);
+}
+
+function ifAtLeast(version: string, oldest: string): string | false {
+  return version.localeCompare(oldest, "en", { numeric: true }) >= 0 && version;
 }
 
 function inWorkspace(work: (workspace: Workspace) => Promise<string | false>): Check["run"] {

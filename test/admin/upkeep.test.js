@@ -2,7 +2,8 @@ import { once } from "node:events";
 import { existsSync, readdirSync, truncateSync, utimesSync } from "node:fs";
 import { createServer } from "node:http";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { CHECKS } from "../../src/admin/doctor-checks.js";
 import { CACHE_LIMIT_BYTES } from "../../src/cache/usage.js";
 import { cli, library } from "../support/doors.js";
 import { makeFolder, tempDir } from "../support/repo.js";
@@ -43,6 +44,16 @@ test("doctor passes, touches neither the project nor a service, and prints nothi
   expect(set.map(({ name }) => name)).toEqual(["GitHub", "Claude", "Upstash"]);
   expect([code, service.paths, readdirSync(project.dir), readdirSync(project.env.HOME)]).toEqual([0, [], ["a.ts"], []]);
   expect(stdout).not.toMatch(/private-value|127\.0|wherefore-(test|doctor)-|node_modules/);
+});
+
+test.each([
+  ["20.2.0", false],
+  ["20.18.1", "20.18.1"],
+  ["22.0.0", "22.0.0"],
+])("doctor's check of Node %s gives %j", async (node, outcome) => {
+  const versions = vi.spyOn(process, "versions", "get").mockReturnValue({ ...process.versions, node });
+  onTestFinished(() => versions.mockRestore());
+  expect(await CHECKS.find(({ name }) => name === "Node").run()).toBe(outcome);
 });
 
 test("doctor --online asks the services that are set, and each failure has a remedy", async () => {
