@@ -45,6 +45,12 @@ test("a range is told by pull request, with reasons, and routine changes are cou
   expect(ofPath.changes).toMatchObject([{ pullRequest: 12 }]);
 });
 
+test("a title that has its pull request's number is not given it twice", async () => {
+  const repo = makeRepo([{ message: "Merge #12: Add jitter", files: { "a.js": "jitter();\n" } }]);
+  const { changes, text } = await library(repo).searchHistory({ since: "2020-01-01" });
+  expect([changes[0].pullRequest, text.match(/#12/g).length]).toEqual([12, 1]);
+});
+
 test("a change whose subject only starts like a routine one is listed", async () => {
   const subjects = [
     "Update version check for old servers",

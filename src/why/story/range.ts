@@ -169,7 +169,7 @@ async function entryOf(history: History, group: Group, call: Call): Promise<Entr
   ].filter(({ points }) => points !== 0);
   const mark = pullRequestNamedBy(head.message.text)?.mark ?? "#";
   const notes = [
-    ...(pullRequest && !title.text.includes(`${pullRequest})`) ? [`${mark}${pullRequest}`] : []),
+    ...(pullRequest && pullRequestOf(title.text) !== pullRequest ? [`${mark}${pullRequest}`] : []),
     ...(members.length > 1 ? [counted(members.length, "commit")] : []),
   ];
   return { commit: head, title, reason, pullRequest, commits: members.length, notes, signals };
