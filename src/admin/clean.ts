@@ -22,27 +22,27 @@ export function clean(workspace: Workspace, { all = false, receipts = false, dry
     .filter(({ id }) => isOurs(folder, id))
     .map(({ id, bytes }) => ({ path: join(folder, `${id}.json`), bytes }));
   const groups = [
-    { name: "workspaceCache", title: "this workspace's cache", items: own, goes: true, flag: "" },
-    { name: "sharedCache", title: "shared with its other worktrees", items: shared, goes: all, flag: "--all" },
+    { name: "workspaceCache", title: "this workspace's cache", items: own, isAsked: true, flag: "" },
+    { name: "sharedCache", title: "shared with its other worktrees", items: shared, isAsked: all, flag: "--all" },
     {
       name: "otherCaches",
       title: counted(others.length, "other workspace's cache", "other workspaces' caches"),
       items: others,
-      goes: all,
+      isAsked: all,
       flag: "--all",
     },
     {
       name: "models",
       title: "embedding models",
       items: entries.filter(({ kind }) => kind === "models"),
-      goes: all,
+      isAsked: all,
       flag: "--all",
     },
-    { name: "receipts", title: counted(saved.length, "receipt"), items: saved, goes: receipts, flag: "--receipts" },
+    { name: "receipts", title: counted(saved.length, "receipt"), items: saved, isAsked: receipts, flag: "--receipts" },
   ].map(({ items, ...group }) => {
     const bytes = items.reduce((sum, item) => sum + item.bytes, 0);
-    const removed = group.goes && !dryRun && items.filter(({ path }) => !removeEntry(path)).length === 0;
-    const failure = dryRun
+    const removed = group.isAsked && !dryRun && items.filter(({ path }) => !removeEntry(path)).length === 0;
+    const whyStillThere = dryRun
       ? "would be removed"
       : "could not be removed; stop any running server and check the permissions";
     const outcome =
@@ -50,14 +50,14 @@ export function clean(workspace: Workspace, { all = false, receipts = false, dry
         ? "nothing there"
         : removed
           ? "removed"
-          : group.goes
-            ? failure
+          : group.isAsked
+            ? whyStillThere
             : `kept (${group.flag} removes)`;
     return { ...group, bytes, removed, outcome };
   });
   const lines = groups
     .filter(({ name }) => isShared || name !== "sharedCache")
-    .map(({ title, bytes, outcome }) => `${megabytes(bytes).padStart(10)}  ${title}: ${outcome}`);
+    .map(({ title, bytes, outcome }) => `${sizeInWords(bytes).padStart(10)}  ${title}: ${outcome}`);
   return {
     value: {
       cacheRoot,
@@ -67,10 +67,10 @@ export function clean(workspace: Workspace, { all = false, receipts = false, dry
     text: visible(
       [...lines, `The cache, in ${cacheRoot}, keeps itself under ${CACHE_LIMIT_BYTES / 2 ** 30} GiB.`].join("\n"),
     ),
-    failed: !dryRun && groups.some(({ goes, removed }) => goes && !removed),
+    failed: !dryRun && groups.some(({ isAsked, removed }) => isAsked && !removed),
   };
 }
 
-function megabytes(bytes: number): string {
+function sizeInWords(bytes: number): string {
   return bytes < 2 ** 20 ? `${Math.ceil(bytes / 1024)} KiB` : `${(bytes / 2 ** 20).toFixed(1)} MiB`;
 }

@@ -12,7 +12,7 @@ import { EXIT, type Session } from "./session.js";
 import { declareCommand, printResult, runCommand } from "./tool-commands.js";
 
 const STYLE_NAMES = ["text", "markdown", "github", "gitlab"] as const;
-type Flags = {
+type CheckFlags = {
   staged?: true;
   strict?: true;
   style: (typeof STYLE_NAMES)[number];
@@ -39,7 +39,7 @@ export function addCheckCommand(program: Command, session: Session): void {
     .option("--github", "also fetch the pull requests and issues that are not cached yet");
   for (const flag of FETCHING_FLAGS.slice(1)) command.option(`--${flag}`, "the same as --github");
   command.action(async () => {
-    const { staged, strict, style, undoes, messageFile } = command.opts<Flags>();
+    const { staged, strict, style, undoes, messageFile } = command.opts<CheckFlags>();
     const threads = FETCHING_FLAGS.some((flag) => command.getOptionValue(flag)) ? "fetch" : "cached";
     const message = messageFile === undefined ? undefined : readMessage(messageFile, session.terminal.cwd);
     const { result } = await runCommand(session, command, [checkChangeWith({ threads, undoes, message })], { staged });

@@ -8,7 +8,7 @@ import type { Forge, Post, Freshness, ThreadRef } from "./forge.js";
 import { WaitLimit } from "./client/wait-limit.js";
 import { type Lead, leadsIn } from "./references.js";
 import { namedJira } from "./servers/named.js";
-import { hostOf, hostsOf, SERVICES, type Servers, type ServiceId } from "./services.js";
+import { type HostNames, hostOf, hostsOf, SERVICES, type Servers, type ServiceId } from "./services.js";
 import { siteOf, sitesOf } from "./servers/site.js";
 
 const waitLimitOf = oncePer((call: Call) => new WaitLimit(call));
@@ -134,13 +134,13 @@ async function serversOf(workspace: Workspace, repository: Repository, call: Cal
   };
 }
 
-/** The server that a post's address is on. Failing that, a GitHub API that the user set may stand for a host of another name. */
+/** The server that a post's address is on. Failing that, `GITHUB_API_URL`, which may be a proxy for a host of another name. */
 async function placeOf(
   url: string,
   repositories: AsyncIterable<Repository>,
   { settings: { env } }: Workspace,
 ): Promise<{ servers: Servers; repository: Repository; ref: ThreadRef } | undefined> {
-  let standIn: Awaited<ReturnType<typeof placeOf>>;
+  let proxied: Awaited<ReturnType<typeof placeOf>>;
   for await (const repository of repositories) {
     const sites = (await sitesOf(repository, env)).map((site) => ({ site }));
     for (const servers of [...sites, { jira: namedJira(env) }] as Servers[]) {
@@ -148,14 +148,14 @@ async function placeOf(
       if (ref) return { servers, repository, ref };
       if (!env.GITHUB_API_URL || servers.site?.service !== "github" || !servers.site.isChosen) continue;
       const renamed = URL.canParse(url) && refOf(url, { host: new URL(url).host, service: "github" });
-      if (renamed) standIn ??= { servers, repository, ref: renamed };
+      if (renamed) proxied ??= { servers, repository, ref: renamed };
     }
   }
-  return standIn;
+  return proxied;
 }
 
 /** An organisation's discussion does not say which repository it is in, so it is tried in the project's own. */
-function refOf(url: string, hosts: ReturnType<typeof hostsOf>): ThreadRef | undefined {
+function refOf(url: string, hosts: HostNames): ThreadRef | undefined {
   const [, host, number] = /^https:\/\/([^/]+)\/orgs\/[\w-]+\/discussions\/(\d{1,9})\b/.exec(url) ?? [];
   if (number && host === hosts.host) return { number: Number(number), kind: "discussion" };
   return /^https?:\/\/\S+$/.test(url) ? leadsIn(url, hosts)[0]?.ref : undefined;

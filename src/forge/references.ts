@@ -1,7 +1,7 @@
 /** Finds the threads, tickets and reviews that a text names. It makes no request. */
 import { nameOf, type Reference, type ThreadKind, type ThreadRef } from "./forge.js";
 import { isRepoName } from "./servers/remote-url.js";
-import type { Hosts, ServiceId } from "./services.js";
+import type { HostNames, ServiceId } from "./services.js";
 
 /** Where to read on. Without `ref` it is on another site, or in a system that we cannot read. */
 export type Lead = { name: string; ref?: Reference };
@@ -50,7 +50,7 @@ export function referencesIn(text: string, host: string, service?: ServiceId): R
 }
 
 /** In order of appearance, each once. */
-export function leadsIn(text: string, hosts: Hosts): Lead[] {
+export function leadsIn(text: string, hosts: HostNames): Lead[] {
   // A comment in an HTML file is prose from end to end.
   const isOneComment = text.trimStart().startsWith("<!--") && text.indexOf("-->") === text.trimEnd().length - 3;
   const prose = isOneComment ? text : text.replace(NOT_PROSE, " ");
@@ -70,7 +70,7 @@ export function leadsIn(text: string, hosts: Hosts): Lead[] {
   return [...found.values()];
 }
 
-function written(groups: Record<string, string>, { service }: Hosts): ThreadRef | string | undefined {
+function written(groups: Record<string, string>, { service }: HostNames): ThreadRef | string | undefined {
   const { change, named: repo, mark, bare } = groups;
   if (change) return `Change-Id ${change}`;
   if (!bare) return ticketOf(groups);
@@ -80,7 +80,11 @@ function written(groups: Record<string, string>, { service }: Hosts): ThreadRef 
 }
 
 /** A thread or a review that is elsewhere is given as its link. */
-function linked(link: string, isReview: boolean, { host, service, jiraHost }: Hosts): ThreadRef | string | undefined {
+function linked(
+  link: string,
+  isReview: boolean,
+  { host, service, jiraHost }: HostNames,
+): ThreadRef | string | undefined {
   if (link.length > LONGEST_LINK) return undefined;
   const [start = ""] = /^https?:\/\/(?:(?:www|redirect)\.)?/.exec(link) ?? [];
   const address = link.slice(start.length);

@@ -2,7 +2,7 @@
 
 export type ServiceId = "github" | "gitlab" | "gitea" | "jira";
 
-export type ServiceTraits = {
+type ServiceTraits = {
   name: string;
   /** The setting that says where it is. */
   urlVariable: string;
@@ -56,8 +56,8 @@ export function hostOf({ webUrl }: Pick<Server, "webUrl">): string {
 export type Servers = { site?: Site; jira?: Server };
 
 /** The hosts of a repository's forge and of its Jira, by which a link is known to be on one of them. */
-export type Hosts = { host?: string; service?: ServiceId; jiraHost?: string };
+export type HostNames = { host?: string; service?: ServiceId; jiraHost?: string };
 
-export function hostsOf({ site, jira }: Servers): Hosts {
+export function hostsOf({ site, jira }: Servers): HostNames {
   return { host: site && hostOf(site), service: site?.service, jiraHost: jira && hostOf(jira) };
 }

@@ -1,4 +1,4 @@
-/** The MCP door, on stdio, for both protocol eras. It knows the protocol and nothing of ranking or tracing. */
+/** The MCP server, on stdio, for old and new versions of the protocol. It knows the protocol and nothing of ranking or tracing. */
 import { once } from "node:events";
 import { Readable, Writable } from "node:stream";
 import {
@@ -19,7 +19,7 @@ import type { Workspace } from "../workspace/workspace.js";
 import { instructionsFor, listedTool } from "./listing.js";
 import { boundedLines, TOO_LARGE } from "./oversized.js";
 
-type Options = {
+type ServeOptions = {
   tools: readonly AnyTool[];
   format: "text" | "json";
   /** Called at the first tool call, so that a bad workspace is an answer that the agent can read, not a dead server. */
@@ -32,13 +32,13 @@ const CALL_TIMEOUT_SECONDS = 45;
 const PROGRESS_INTERVAL_MS = 250;
 
 /** Resolves once the host has closed stdin and all work has stopped. */
-export async function serve({ tools, format, openWorkspace, stdout }: Options): Promise<void> {
+export async function serve({ tools, format, openWorkspace, stdout }: ServeOptions): Promise<void> {
   const refuse = (id: string | number | undefined) =>
     void transport
       .send({ jsonrpc: "2.0", id, error: { code: ProtocolErrorCode.InvalidRequest, message: TOO_LARGE } })
       .catch(() => {});
   const requests = Readable.from(boundedLines(process.stdin, refuse));
-  const transport: StdioServerTransport = new StdioServerTransport(requests, claimed(stdout));
+  const transport: StdioServerTransport = new StdioServerTransport(requests, reserveStdout(stdout));
   let workspace: Workspace | undefined;
 
   async function callTool(name: string, input: unknown, context: ServerContext): Promise<CallToolResult> {
@@ -81,8 +81,8 @@ export async function serve({ tools, format, openWorkspace, stdout }: Options): 
   await workspace?.close();
 }
 
-/** The only way left to stdout, which belongs to the protocol. Whatever a dependency prints goes to stderr. */
-function claimed(stdout: NodeJS.WritableStream): Writable {
+/** Gives the protocol the only stream that still reaches stdout. Whatever a dependency prints then goes to stderr. */
+function reserveStdout(stdout: NodeJS.WritableStream): Writable {
   const write = stdout.write.bind(stdout);
   stdout.write = process.stderr.write.bind(process.stderr);
   return new Writable({ write: (chunk: Buffer, _, done) => void write(chunk, () => done()) });

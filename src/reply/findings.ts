@@ -4,7 +4,7 @@ import type { Finding } from "../evidence/results.js";
 import { abridged, counted, inline } from "../text/display.js";
 import type { Review } from "../why/check/check.js";
 import type { Sort } from "../why/check/fix.js";
-import type { UndoneFix } from "../why/check/undone.js";
+import type { UndoneFix } from "../why/check/undone-fix.js";
 import { formatPlace } from "../workspace/place.js";
 import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
 import { citationOf, droppedQuote, keptQuote, renderAddress, renderQuote } from "./pieces.js";

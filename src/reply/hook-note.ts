@@ -2,7 +2,7 @@
 import type { Call } from "../evidence/call.js";
 import type { Quote } from "../evidence/source.js";
 import { visible } from "../text/display.js";
-import type { UndoneFix } from "../why/check/undone.js";
+import type { UndoneFix } from "../why/check/undone-fix.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { findingOf, renderFinding } from "./findings.js";
 import { mostThatFit, Page } from "./page.js";

@@ -29,10 +29,10 @@ export async function listedOf(workspace: Workspace, change: Change, path?: stri
 
 function linesQuoted({ text, hunks }: FileDiff, quote: string): Partial<CommitPlace> {
   const from = text.indexOf(quote);
+  if (from < 0) return {};
   const rows = hunks
     .flatMap(({ lines }) => lines)
     .filter(({ start, end }) => end > from && start < from + quote.length);
-  if (from < 0) return {};
   const isRemoved = !rows.some(({ sign }) => sign === "+");
   const lines = rows.flatMap(({ sign, oldLine, newLine }) =>
     sign === (isRemoved ? "-" : "+") ? (isRemoved ? oldLine : newLine) : [],

@@ -20,9 +20,9 @@ const LARGEST = { files: 30, characters: 8000 };
 /** Most commits are behind many stretches of a file. */
 const reasons = new WeakMap<Commit, Quote | undefined>();
 
-type Input = Api["gutter"]["input"];
+type GutterInput = Api["gutter"]["input"];
 
-export async function gutterOf(workspace: Workspace, input: Input, call: Call): Promise<Gutter> {
+export async function gutterOf(workspace: Workspace, input: GutterInput, call: Call): Promise<Gutter> {
   const file = await openShownFile(workspace, input, call);
   const found = await call.attempt(async () => {
     const reader = await VersionReader.open(await workspace.repository(file.path), call);
@@ -38,7 +38,7 @@ async function runsOf(
   workspace: Workspace,
   reader: VersionReader,
   file: VersionedFile,
-  input: Input,
+  input: GutterInput,
 ): Promise<BlameRun[]> {
   const count = Math.min(input.endLine, file.lines.count) - input.line + 1;
   const lines = Array.from({ length: count }, (_, i) => input.line + i);
@@ -60,7 +60,7 @@ async function originsOf(
   reader: VersionReader,
   file: VersionedFile,
   lines: number[],
-  { isDraft }: Input,
+  { isDraft }: GutterInput,
 ) {
   const { repository, call } = reader;
   const [{ commit }, shown] = [file, new Version(file.version, file.path, file.lines.text)];
@@ -85,7 +85,7 @@ async function describe(
   { redact }: Workspace,
   reader: VersionReader,
   id: string,
-  { isDraft }: Input,
+  { isDraft }: GutterInput,
 ): Promise<GutterCommit> {
   const commit = await reader.commit(id);
   const { author, date, subject } = commit;

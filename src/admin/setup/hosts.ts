@@ -4,7 +4,8 @@ import { join } from "node:path";
 import type { Environment } from "../../git/run.js";
 import { type SettingsObject, isObject } from "./settings-file.js";
 
-export type Places = { project: string; home: string; env: Environment };
+/** What a host's files are found from. `env` may move them out of the home folder. */
+export type SetupFolders = { project: string; home: string; env: Environment };
 
 export type HostPaths = {
   configFile: string;
@@ -27,8 +28,8 @@ export type Host = {
   /** What an entry has besides `command` and `args`. */
   extras?: SettingsObject;
   hook?: Hook;
-  project(places: Places): HostPaths;
-  user(places: Places): HostPaths;
+  project(folders: SetupFolders): HostPaths;
+  user(folders: SetupFolders): HostPaths;
 };
 
 /** How a host is told to run a command after each edit. */
@@ -189,7 +190,7 @@ export const HOSTS: Record<string, Host> = {
     hasCommandList: true,
     extras: { type: "local" },
     project: ({ project }) => openCodeIn(project, project),
-    user: (places) => openCodeIn(join(xdgSettings(places), "opencode"), places.home),
+    user: (folders) => openCodeIn(join(xdgSettings(folders), "opencode"), folders.home),
   },
   vscode: {
     title: "VS Code",
@@ -201,19 +202,19 @@ export const HOSTS: Record<string, Host> = {
       ...WITH_VARIABLE,
     }),
     // A user's file belongs to no folder, so the variable may fail there and stop the server.
-    user: (places) => ({
-      configFile: join(applicationSettings(places), "Code", "User", "mcp.json"),
-      skillsFolder: join(places.home, ".copilot", "skills"),
-      hooksFile: join(places.home, ".copilot", "hooks", "wherefore.json"),
+    user: (folders) => ({
+      configFile: join(applicationSettings(folders), "Code", "User", "mcp.json"),
+      skillsFolder: join(folders.home, ".copilot", "skills"),
+      hooksFile: join(folders.home, ".copilot", "hooks", "wherefore.json"),
     }),
   },
   windsurf: {
     title: "Windsurf (Devin Desktop)",
     serversAt: () => ["mcpServers"],
     project: ({ project }) => inFolder(join(project, ".devin"), "mcp_config.json"),
-    user: (places) => {
-      const settings = process.platform === "win32" ? applicationSettings(places) : join(places.home, ".config");
-      const [current, older] = [join(settings, "devin"), join(places.home, ".codeium", "windsurf")];
+    user: (folders) => {
+      const settings = process.platform === "win32" ? applicationSettings(folders) : join(folders.home, ".config");
+      const [current, older] = [join(settings, "devin"), join(folders.home, ".codeium", "windsurf")];
       return existsSync(older) && !existsSync(current)
         ? { ...inFolder(older, "mcp_config.json"), needsAbsoluteWorkspace: true }
         : inFolder(current, "mcp_config.json");
@@ -223,22 +224,22 @@ export const HOSTS: Record<string, Host> = {
     title: "Zed",
     serversAt: () => ["context_servers"],
     project: ({ project }) => inFolder(project, ".zed/settings.json", SHARED_SKILLS),
-    user: (places) => {
-      const settings = process.platform === "darwin" ? join(places.home, ".config") : applicationSettings(places);
+    user: (folders) => {
+      const settings = process.platform === "darwin" ? join(folders.home, ".config") : applicationSettings(folders);
       return {
         configFile: join(settings, process.platform === "win32" ? "Zed" : "zed", "settings.json"),
-        skillsFolder: join(places.home, SHARED_SKILLS),
+        skillsFolder: join(folders.home, SHARED_SKILLS),
       };
     },
   },
 };
 
-function applicationSettings({ home, env }: Places): string {
+function applicationSettings({ home, env }: SetupFolders): string {
   if (process.platform === "win32") return env.APPDATA || join(home, "AppData", "Roaming");
   if (process.platform === "darwin") return join(home, "Library", "Application Support");
   return xdgSettings({ home, env });
 }
 
-function xdgSettings({ home, env }: Pick<Places, "home" | "env">): string {
+function xdgSettings({ home, env }: Pick<SetupFolders, "home" | "env">): string {
   return env.XDG_CONFIG_HOME || join(home, ".config");
 }

@@ -4,9 +4,9 @@ import { dirname } from "node:path";
 import { WhereforeError } from "../../evidence/errors.js";
 import { pathInside, realPathSoFar } from "../../workspace/real-paths.js";
 import { CreatedList } from "./created.js";
-import type { Host, Places, HostPaths } from "./hosts.js";
+import type { Host, SetupFolders, HostPaths } from "./hosts.js";
 
-export type SetupRequest = Places & {
+export type SetupRequest = SetupFolders & {
   executable: string;
   cacheRoot: string;
   /** The flags that may stand before a command, each with whether it takes a value. */

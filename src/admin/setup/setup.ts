@@ -20,7 +20,7 @@ import { maskSecrets } from "../../text/redact.js";
 import { realPathSoFar } from "../../workspace/real-paths.js";
 import type { CreatedList } from "./created.js";
 import { planHook } from "./hook.js";
-import { HOSTS, type Host, type Places } from "./hosts.js";
+import { HOSTS, type Host, type SetupFolders } from "./hosts.js";
 import { type FileWrite, SetupPlan, type SetupRequest } from "./plan.js";
 import { isRegistered, planServer } from "./server.js";
 import { planSkill } from "./skill.js";
@@ -77,8 +77,8 @@ export function listHosts(request: SetupRequest) {
 }
 
 /** By a settings file, or by a folder that is the host's own. */
-function isFound(host: Host, places: Places): boolean {
-  const { home, project } = places;
+function isFound(host: Host, folders: SetupFolders): boolean {
+  const { home, project } = folders;
   const shared = [
     home,
     project,
@@ -86,7 +86,7 @@ function isFound(host: Host, places: Places): boolean {
     join(project, ".github/hooks"),
     join(home, ".copilot/hooks"),
   ];
-  return [host.project(places), host.user(places)]
+  return [host.project(folders), host.user(folders)]
     .flatMap(({ configFile, hooksFile = configFile }) => [configFile, dirname(configFile), dirname(hooksFile)])
     .some((path) => !shared.includes(path) && existsSync(path));
 }

@@ -22,7 +22,7 @@ type ClientParts = {
   findAuthorization: (signal: AbortSignal) => Promise<string | undefined>;
 };
 
-export type ApiRequest<Value> = {
+type ApiRequest<Value> = {
   /** Under the API's root, or a whole URL. */
   path: string;
   /** What it is cached under, where the path does not tell it from others. */
@@ -78,6 +78,7 @@ export class Client {
     return this.mayAsk && (await this.#findAuthorization()) !== undefined;
   }
 
+  /** Whether the cache has an answer under this key. */
   holds(key: string): boolean {
     return this.cache.reply(key)?.status === 200;
   }
@@ -105,7 +106,7 @@ export class Client {
     return items;
   }
 
-  /** Like `Call.attempt`, but a `cached` reader makes no gap, and a `fresh` one takes nothing less than the whole. */
+  /** Like `Call.attempt`, but a `cached` client makes no gap, and a `fresh` one throws. */
   async attempt<T>(work: () => Promise<T>): Promise<T | undefined> {
     if (this.freshness === "usual") return this.call.attempt(work);
     return work().catch((error: unknown) => {

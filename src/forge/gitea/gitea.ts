@@ -26,7 +26,7 @@ import { anchorInHunk, type PostData } from "../threads/posts.js";
 /** How far above a commit to look for the end of the rebase that brought it in. Each is a request. */
 const MOST_REBASED = 12;
 
-const Review = z.object({
+const GiteaReview = z.object({
   id: z.int(),
   state: z.string(),
   comments_count: z.int(),
@@ -134,10 +134,10 @@ export class Gitea implements CodeHost {
   }
 
   /** This list has no paging links, and others' unsent drafts are left out after paging, so only an empty page ends it. */
-  async #allReviews(path: string, what: string): Promise<z.infer<typeof Review>[]> {
-    const reviews: z.infer<typeof Review>[] = [];
+  async #allReviews(path: string, what: string): Promise<z.infer<typeof GiteaReview>[]> {
+    const reviews: z.infer<typeof GiteaReview>[] = [];
     for (let page = 1; page <= MOST_PAGES; page++) {
-      const more = await this.client.get({ path: `${path}?limit=50&page=${page}`, what, schema: z.array(Review) });
+      const more = await this.client.get({ path: `${path}?limit=50&page=${page}`, what, schema: z.array(GiteaReview) });
       if (more.length === 0) return reviews;
       reviews.push(...more);
     }

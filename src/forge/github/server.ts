@@ -1,14 +1,14 @@
 /** Whether a remote's host is a GitHub, and where its API is. It makes no request. */
 import { CouldNotLook } from "../../evidence/call.js";
 import type { Environment } from "../../git/run.js";
-import { bearer } from "../servers/named.js";
+import { baseUrlOf, bearer } from "../servers/named.js";
 import type { Server } from "../services.js";
 
 const PUBLIC_HOST = "github.com";
 const PUBLIC_API = "https://api.github.com";
 const OTHER_FORGES = /gitlab|bitbucket|codeberg|gitea|gitee|azure\.com|visualstudio\.com|sr\.ht|heroku/;
 
-/** `isGuess` where the API that the user set only may stand for that host. Throws `CouldNotLook` for a bad setting. */
+/** `isGuess`: nothing but `GITHUB_API_URL`, which names another host, says that this is a GitHub. Throws `CouldNotLook` for a bad setting. */
 export function gitHubAt(
   remoteHost: string,
   isSsh: boolean,
@@ -64,7 +64,7 @@ function serves(apiUrl: string, host: string): boolean {
 
 function configuredApi({ GITHUB_API_URL: setting }: Environment): string | undefined {
   if (!setting) return undefined;
-  const url = URL.canParse(setting) ? new URL(setting) : undefined;
-  if (url && /^https?:$/.test(url.protocol)) return url.origin + url.pathname.replace(/\/+$/, "");
+  const url = baseUrlOf(setting);
+  if (url) return url;
   throw new CouldNotLook("unavailable", "GITHUB_API_URL is not a URL; give one like https://HOST/api/v3");
 }

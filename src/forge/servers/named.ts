@@ -59,12 +59,17 @@ export function bearer(token: string | undefined): string | undefined {
   return token?.trim() ? `Bearer ${token.trim()}` : undefined;
 }
 
-/** With no password and no final slash. A bare host means HTTPS. */
+/** With no password, query or final slash. Undefined for anything but an HTTP or HTTPS URL. */
+export function baseUrlOf(text: string): string | undefined {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  return url && /^https?:$/.test(url.protocol) ? url.origin + url.pathname.replace(/\/+$/, "") : undefined;
+}
+
+/** A bare host means HTTPS. */
 function urlSetting(env: Environment, name: string): string | undefined {
   const setting = env[name]?.trim();
   if (!setting) return undefined;
-  const whole = setting.includes("://") ? setting : `https://${setting}`;
-  const url = URL.canParse(whole) ? new URL(whole) : undefined;
-  if (url && /^https?:$/.test(url.protocol)) return url.origin + url.pathname.replace(/\/+$/, "");
+  const url = baseUrlOf(setting.includes("://") ? setting : `https://${setting}`);
+  if (url) return url;
   throw new CouldNotLook("unavailable", `${name} is not a URL; give one like https://HOST`);
 }

@@ -36,7 +36,7 @@ export type ThreadData = Pick<Thread, "counts" | "change"> & {
 
 export type ThreadListing = {
   name: string;
-  /** Then a stopped run can go on from the last thread that it read. */
+  /** If so, a stopped run can go on from the last thread that it read. */
   isOldestFirst?: boolean;
   changedSince(time: string | undefined): AsyncIterable<{ address: ThreadAddress; updatedAt: string }>;
 };

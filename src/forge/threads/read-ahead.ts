@@ -1,4 +1,4 @@
-/** Reads all of a project's threads into the cache. Each is marked when whole, so a run may be stopped anywhere. */
+/** Reads all of a project's threads into the cache. Each is marked once all of it is read, so a run may be stopped anywhere. */
 import { CouldNotLook } from "../../evidence/call.js";
 import type { ThreadAddress, ThreadListing } from "./adapter.js";
 import type { Client } from "../client/client.js";

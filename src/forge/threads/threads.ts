@@ -9,15 +9,15 @@ import { labelOf, postOf, recordOf, type PostData } from "./posts.js";
 import { findPullRequest, type Project, projectOf } from "./project.js";
 import { readAhead } from "./read-ahead.js";
 import { leadsIn } from "../references.js";
-import type { Hosts, Site } from "../services.js";
+import type { HostNames, Site } from "../services.js";
 
 /** `folder` is the repository's, in the workspace. */
-type ThreadsParts = { folder: string; hosts: Hosts; code?: { host: CodeHost; site: Site }; jira?: Jira };
+type ThreadsParts = { folder: string; hosts: HostNames; code?: { host: CodeHost; site: Site }; jira?: Jira };
 
 const LONGEST_SEARCH_CHARS = 200;
 
 export class Threads implements Forge {
-  readonly #hosts: Hosts;
+  readonly #hosts: HostNames;
   readonly #code: ThreadsParts["code"];
   readonly #jira: Jira | undefined;
   /** One cache serves all the repositories of a workspace that are on one server, and each is read ahead by itself. */

@@ -4,7 +4,7 @@ import { type AddressQuery, useAddress } from "./router.js";
 
 /** A further field, named as in the address. */
 type Filter = { name: string; label: string; placeholder?: string; options?: string[] };
-type Props = {
+type QuestionFormProps = {
   label: string;
   placeholder: string;
   action: string;
@@ -34,7 +34,7 @@ export function QuestionForm({
   value = "",
   filters = [],
   onAsk,
-}: Props) {
+}: QuestionFormProps) {
   const { query } = useAddress();
   const given: AddressQuery = { ...Object.fromEntries(filters.map(({ name }) => [name, query[name]])), q: value };
   const [draft, setDraft] = useState(given);

@@ -5,9 +5,9 @@ import type { Cited, CitedInSource } from "../protocol.js";
 import { codeAddress, CommitLink, Link } from "./router.js";
 import { day, ExternalLink, nameOf, short, spaced } from "./widgets.js";
 
-type Props = { cited: Cited & Partial<CitedInSource>; isReason?: boolean; isOpen?: boolean };
+type QuotedProps = { cited: Cited & Partial<CitedInSource>; isReason?: boolean; isOpen?: boolean };
 
-export function Quoted({ cited, isReason = false, isOpen = false }: Props) {
+export function Quoted({ cited, isReason = false, isOpen = false }: QuotedProps) {
   const { citation, before = "", after = "" } = cited;
   const source = useRef<HTMLPreElement>(null);
   const showMark = () => {
@@ -48,7 +48,7 @@ export function Quotation({ citation: { kind, quote } }: Pick<Cited, "citation">
   );
 }
 
-function Caption({ cited: { citation, place, role, title } }: Pick<Props, "cited">) {
+function Caption({ cited: { citation, place, role, title } }: Pick<QuotedProps, "cited">) {
   const { kind, commit, path, startLine, url, author, date, release, quote } = citation;
   const endLine = startLine && startLine + quote.trimEnd().split("\n").length - 1;
   const number = /\/((?:[A-Z]\w*-)?\d+)(?:\/files)?(?:[#?]|$)/.exec(url ?? "")?.[1];

@@ -7,7 +7,7 @@ import { refresh } from "./request.js";
 export type AddressQuery = Record<string, string | undefined>;
 export type ViewProps = { query: AddressQuery; overview: Overview };
 /** `visit` tells apart the entries of the browser's history. Opening a commit over a view stays in the same visit. */
-export type PageAddress = { path: string; query: AddressQuery; visit: number };
+type PageAddress = { path: string; query: AddressQuery; visit: number };
 
 export const CurrentAddress = createContext(readAddress());
 export const useAddress = () => useContext(CurrentAddress);

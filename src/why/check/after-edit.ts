@@ -8,7 +8,7 @@ import type { Workspace } from "../../workspace/workspace.js";
 import { workingChanges } from "./change.js";
 import { checkChange } from "./check.js";
 import { isChecked } from "./edits.js";
-import type { UndoneFix } from "./undone.js";
+import type { UndoneFix } from "./undone-fix.js";
 
 /** The fixes that these files undo, and that the conversation has not been told of. */
 export async function checkEdited(

@@ -13,7 +13,7 @@ import { type Arrival, OpenLosses } from "./open-losses.js";
 /** `path` is the file's name in that commit, and `lines` counts what the commit added to it and removed. */
 export type CandidateCommit = { commit: string; path: string; lines: number; losses: Loss[] };
 
-export type CandidateSearch = {
+type CandidateSearch = {
   tip: string;
   /** Leaves out these commits and their ancestors. */
   except: readonly string[];

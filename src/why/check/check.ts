@@ -10,7 +10,7 @@ import { findUndone, type CheckContext } from "./compare.js";
 import { isChecked } from "./edits.js";
 import { otherSideOf } from "./merge.js";
 import { movedSubmodules } from "./submodules.js";
-import type { UndoneFix } from "./undone.js";
+import type { UndoneFix } from "./undone-fix.js";
 
 export type CheckRequest = ChangeRequest &
   Pick<CheckContext, "threads" | "edited"> & {

@@ -5,7 +5,7 @@ import type { VersionReader } from "../../lineage/reader.js";
 import { candidatesFor } from "./candidates.js";
 import { editsBetween, isChecked, type VersionPair, versionsOf, withoutMoves } from "./edits.js";
 import { type Loss, lossesOf } from "./losses.js";
-import { type Comparison, type UndoneFix, undoneFix } from "./undone.js";
+import { type Comparison, type UndoneFix, undoneFix } from "./undone-fix.js";
 import { readable } from "./unreadable.js";
 
 type Side = {
@@ -25,12 +25,12 @@ const RECENT_COMMITS = 200;
 
 /** Adds to `found`, by commit, so that a time limit keeps what was found by then. A file that cannot be compared goes into `unread`. */
 export async function findUndone(
-  { edited, ...means }: CheckContext,
+  { edited, ...context }: CheckContext,
   side: Side,
   found: Map<string, UndoneFix>,
   unread: Set<string>,
 ): Promise<void> {
-  const { reader } = means;
+  const { reader } = context;
   const { base, files } = side;
   const { losses: all, totals } = lossesOf(await editsBetween(reader, await readPairs(reader, files, unread)));
   const isEdited = ({ edit }: Loss) => [edit.oldFile, edit.newFile].some((file) => file && edited?.includes(file.path));
@@ -38,7 +38,7 @@ export async function findUndone(
   const isRecentOnly = edited && losses.length > 0 && losses.every(({ lost }) => lost.length === 0);
   const horizon = isRecentOnly ? await reader.repository.objects.read(`${base.id}~${RECENT_COMMITS}`) : undefined;
   const search = { tip: base.id, except: [...side.except, ...(horizon ? [horizon.id] : [])], isThorough: !edited };
-  const comparison = { ...means, base, files, totals, isQuick: !!edited };
+  const comparison = { ...context, base, files, totals, isQuick: !!edited };
   const reversed = new Set<Loss>();
   for await (const candidate of candidatesFor(reader, losses, search)) {
     // Whatever made the same edit earlier had been undone since.

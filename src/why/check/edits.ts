@@ -4,7 +4,7 @@ import type { VersionReader } from "../../lineage/reader.js";
 import type { Version } from "../../lineage/code/version.js";
 import { languageOf } from "../../syntax/languages.js";
 import { isProse, roleOfPath } from "../../syntax/roles.js";
-import { type WordEdit, editBetween } from "./edit.js";
+import { type WordEdit, editBetween } from "./word-edit.js";
 
 export type VersionPair = { oldFile?: Version; newFile?: Version };
 

@@ -1,12 +1,12 @@
-/** What the checked change takes out and brings in for good, once its moves and renames are set aside. It reads no history. */
+/** What the checked change removes and adds, once its moves and renames are set aside. It reads no history. */
 import { commentsOf } from "../../syntax/comments.js";
 import type { Comment } from "../../syntax/types.js";
 import { firstWhere } from "../../text/sorted.js";
-import { type WordEdit, type WordHunk, range, textsAt } from "./edit.js";
+import { type WordEdit, type WordHunk, range, textsAt } from "./word-edit.js";
 import { namesHarm } from "./fix.js";
 import { type CountsByText, isName, isValue, runsOver, type Totals, totalsOf, type Word } from "./words.js";
 
-/** A hunk of the checked change. All indexes are in `edit.before`. */
+/** A hunk of the checked change that may lose a fix, because it does more than move or rename code. All indexes are in `edit.before`. */
 export type Loss = WordHunk & {
   edit: WordEdit;
   /** The removed words that did not move elsewhere. */
@@ -40,8 +40,8 @@ export function lossesOf(edits: readonly WordEdit[]): { losses: Loss[]; totals: 
     let comments: Comment[] | undefined;
     return edit.hunks.flatMap((hunk): Loss[] => {
       const { removed, added, window } = hunk;
-      const isForGood = [...hunk.runs].some(([run, count]) => count * (totals.runs.get(run) ?? 0) > 0);
-      if (!isForGood || (oldFile && textsAt(after, added).some((text) => sweeping.has(text)))) return [];
+      const isMoreThanMove = [...hunk.runs].some(([run, count]) => count * (totals.runs.get(run) ?? 0) > 0);
+      if (!isMoreThanMove || (oldFile && textsAt(after, added).some((text) => sweeping.has(text)))) return [];
       const lost = removed.filter((at) => runsOver(before, at, at + 1).every((run) => (totals.runs.get(run) ?? 0) < 0));
       const isRenamed = (at: number) => (hunk.words.get(renames.get(before[at]!.text) ?? "") ?? 0) > 0;
       const fromKept = lost.filter((at) => isInKept(at) && !isRenamed(at));

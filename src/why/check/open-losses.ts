@@ -19,7 +19,7 @@ export type Arrival = { line?: number; losses: Loss[] };
 
 /** Of a patch's hunk, the share of runs that a loss must take back for the two to be compared in full. */
 const WORTH_COMPARING = 0.3;
-/** Of both, the share at which the loss is that hunk's reversal, and nothing older bears on it. */
+/** When a loss and a hunk have this share of their runs in opposite directions, the loss reverses it, and no older patch is read. */
 const TAKEN_BACK = 0.8;
 /** Further back in a file's history, only the author of a dropped word is still looked for. */
 const RECENT_PATCHES = 200;

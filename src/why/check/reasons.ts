@@ -11,7 +11,7 @@ import type { Lineage } from "../../lineage/types.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { clipped } from "../passages/cut.js";
 import { statedReason } from "../passages/reason.js";
-import type { WordEdit, WordHunk } from "./edit.js";
+import type { WordEdit, WordHunk } from "./word-edit.js";
 import type { Loss } from "./losses.js";
 
 const REVERT_OPENING = /^\s*.*\s*(?:This reverts commit \w+\.?\s*)?/;

@@ -10,14 +10,14 @@ import type { Workspace } from "../../workspace/workspace.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import type { CheckedChange } from "./change.js";
 
-export type Move = { path: string; range: string };
+type SubmoduleMove = { path: string; range: string };
 
 /** The submodules that the change moves. One that it takes out, or that lacks either commit here, is a gap. */
 export async function movedSubmodules(
   workspace: Workspace,
   reader: VersionReader,
   change: CheckedChange,
-): Promise<Move[]> {
+): Promise<SubmoduleMove[]> {
   const { repository, call } = reader;
   const { base, end } = change;
   const listing = await reader.fileAt(base.id, repository.fromGitPath(".gitmodules"));
@@ -27,7 +27,7 @@ export async function movedSubmodules(
   if (paths.length === 0) return [];
   const env = end === "index" ? workspace.settings.env : {};
   const staged = typeof end === "string" ? await stagedSubmodules(repository, env, call.signal) : undefined;
-  const moves: Move[] = [];
+  const moves: SubmoduleMove[] = [];
   for (const path of paths.sort(compareText)) {
     const before = await entryAt(repository, base, path);
     if (before?.type !== "submodule") continue;

@@ -10,7 +10,7 @@ import { growth, shareOf } from "./words.js";
 export type FixTest = { path: string; isRemoved: boolean };
 
 const MOST_READ = 10;
-/** A test is removed when more than this share goes of the lines that the fix added to its file. */
+/** A test counts as removed when the change deletes more than this share of the lines that the fix added to it. */
 const REMOVED_SHARE = 0.5;
 
 /** Those that `base` still has, the one that gained most first. `changed` are the checked change's files. */

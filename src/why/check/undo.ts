@@ -1,5 +1,5 @@
 /** Whether a change undoes a commit, from the two edits alone. It knows nothing of what the commit says. */
-import { type WordEdit, type WordHunk, range, textsAt } from "./edit.js";
+import { type WordEdit, type WordHunk, range, textsAt } from "./word-edit.js";
 import { changesOnlyValues, type Loss } from "./losses.js";
 import { type CountsByText, isName, runsOf, shareOf, type Totals, wasWritten } from "./words.js";
 
@@ -26,6 +26,7 @@ export type Earlier = { edit: WordEdit; totals?: Totals };
  * removed, how many come back. `ofCommit` is for its runs, and for its words, in all files.
  */
 const REVERSED = { stillThere: 0.5, gone: 0.7, back: 0.6, ofLoss: 0.4, ofCommit: 0.6, ofCommitIfExact: 0.3 };
+/** For one hunk alone to count as reversed, it and the loss must each take back this share of the other. */
 const EXACTLY = 0.8;
 /** Shares of the names that the commit wrote in one place, and of the words that the change removes there. */
 const DROPPED = { gone: 0.5, ofLoss: 0.5, ofWarned: 0.6 };
@@ -33,6 +34,7 @@ const DROPPED = { gone: 0.5, ofLoss: 0.5, ofWarned: 0.6 };
 const MAIN_PART = 0.5;
 /** Words on each side of what is dropped, and the share of them that must stay. */
 const NEIGHBOURS = { count: 10, kept: 0.7 };
+/** How far on each side of a loss the commit's words are looked for. */
 const NEAR_WORDS = 40;
 const CHECKS = /^(?:if|unless|guard|try|catch|except|rescue|finally|ensure|defer|assert)$/;
 const EXITS = /^(?:return|throw|raise|goto|break|continue|panic|abort|exit|next)$/;

@@ -3,13 +3,14 @@ import type { Call } from "../../evidence/call.js";
 import { openClaude } from "../../models/claude.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Verdict } from "../verdict.js";
+import { briefOf } from "./brief.js";
 import { searchWider } from "./built-in.js";
 import { driveWithClaude, type Toolbox } from "./claude-driver.js";
 import { Investigation } from "./investigation.js";
 import { commitIn } from "./scope.js";
 import { shownPassage } from "./shown.js";
 import { shownToHost } from "./shown-passages.js";
-import { briefOf, openSubject, type SubjectRequest } from "./subject.js";
+import { openSubject, type SubjectRequest } from "./subject.js";
 import { withSubmission } from "./submission.js";
 
 const HOW_TO_TURN_ON_CLAUDE = "for a search led by Claude, add --model opus and set ANTHROPIC_API_KEY";

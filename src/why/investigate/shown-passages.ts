@@ -5,7 +5,7 @@ import { oncePer, type Workspace } from "../../workspace/workspace.js";
 import type { ShownPassage } from "./shown.js";
 
 const MOST_PASSAGES = 5000;
-/** A passage keeps its whole source alive, but most of a source's passages share it. */
+/** A passage keeps its whole source in memory, so each counts as that long. The limit is high because many share one. */
 const MOST_CHARACTERS = 256 * 2 ** 20;
 
 /** What a driver has been shown, and so all that it may point at. This is the only way from an id to a text. */

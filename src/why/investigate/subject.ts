@@ -1,9 +1,6 @@
 /** What an investigation is about, a piece of code or a question, with the verdict of the usual pass over it. */
 import type { Call } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
-import { shortId } from "../../evidence/hash.js";
-import { cut } from "../../text/display.js";
-import { Lines } from "../../text/lines.js";
 import { formatPlace } from "../../workspace/place.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { targetOf } from "../line/target.js";
@@ -15,7 +12,7 @@ import type { StepScope } from "./scope.js";
 
 export type SubjectRequest = { file?: string; line?: number; question?: string; terms?: string[]; ref?: string };
 /** `task` is the question, or the same for a line. It is not redacted. */
-type Subject = { scope: StepScope; task: string; open: OpenInquiry; first: Verdict };
+export type Subject = { scope: StepScope; task: string; open: OpenInquiry; first: Verdict };
 
 export async function openSubject(
   workspace: Workspace,
@@ -41,29 +38,4 @@ export async function openSubject(
     open,
     first: await open.conclude(),
   };
-}
-
-const CONTEXT_LINES = 8;
-const LONGEST_CODE_LINES = 60;
-const LONGEST_LINE_CHARS = 300;
-const LISTED_STEPS = 12;
-
-/** The task as a model is told it, redacted. */
-export function briefOf({ redactOutgoing: redact }: Workspace, { task, first }: Subject): string {
-  const steps = first.lineage.slice(-LISTED_STEPS).map(({ commit, change }) => `${shortId(commit)} ${change}`);
-  const known = [
-    steps.length > 0 && `Its commits, newest first: ${steps.join(", ")}.`,
-    first.leads.length > 0 && `Threads that are named and were not read: ${first.leads.join(", ")}.`,
-    `Already searched: ${first.searched.join(", ")}.`,
-    first.note,
-  ];
-  const facts = redact(known.filter(Boolean).join("\n"));
-  if (!first.code) return `${redact(task)}\n\n${facts}`;
-  const { path, fileText, startLine, endLine } = first.code;
-  const lines = new Lines(fileText);
-  const from = Math.max(1, startLine - CONTEXT_LINES);
-  const to = Math.min(lines.count, endLine + CONTEXT_LINES, from + LONGEST_CODE_LINES);
-  const code = redact(fileText, lines.startOf(from), lines.endOf(to)).split("\n");
-  const numbered = code.map((text, i) => `${from + i} ${cut(text, LONGEST_LINE_CHARS)}`);
-  return `${redact(task)}\n\n${[redact(path), ...numbered].join("\n")}\n\n${facts}`;
 }

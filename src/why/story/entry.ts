@@ -25,7 +25,8 @@ export type Entry = Pick<Change, "role" | "pullRequest" | "commits"> & {
 
 /** A list has many reasons, so each is cut to its likeliest sentences. */
 const REASON_CHARACTERS = 280;
-const MOST_SIBLINGS = 8;
+/** An item of a longer list, such as one of many squashed commits, does not speak for the whole. */
+const LONGEST_LIST = 8;
 /** A sentence this close to the likeliest counts as equally likely. */
 const AS_LIKELY = 0.25;
 
@@ -41,8 +42,7 @@ export function reasonIn(sources: readonly Source[], title?: Quote): Quote | und
     const below = (source === title?.source ? title : lineOf(source, 0))?.end ?? 0;
     if (!/\S/.test(source.text.slice(below))) return [];
     return passagesOf(source).flatMap((passage) => {
-      // One of many squashed commits does not speak for the whole.
-      if (passage.among > MOST_SIBLINGS) return [];
+      if (passage.among > LONGEST_LIST) return [];
       const chances = reasonChances(passage);
       const body = passage.sentences.flatMap((each, i) =>
         each.start >= below ? { ...each, chance: chances[i] ?? 0 } : [],

@@ -121,7 +121,7 @@ function groupsOf(summaries: ReadonlyMap<string, Summary>): Group[] {
     for (let each = pool.get(tip); each; each = pool.get(each.parents[0] ?? "")) chain.push(each);
     for (const { id } of chain) pool.delete(id);
     for (const head of chain.toReversed()) {
-      const brought = taken(head.parents.slice(1), pool);
+      const brought = takeAncestors(head.parents.slice(1), pool);
       const members =
         head.parents.length > 1 ? [...brought.values()].filter(({ parents }) => parents.length < 2) : [head];
       const pulls = [...brought.values()].filter(({ message }) => pullRequestOf(message)).length;
@@ -137,7 +137,7 @@ function groupsOf(summaries: ReadonlyMap<string, Summary>): Group[] {
 }
 
 /** Removes from the pool all that these commits reach. */
-function taken(tips: readonly string[], pool: Map<string, Summary>): Map<string, Summary> {
+function takeAncestors(tips: readonly string[], pool: Map<string, Summary>): Map<string, Summary> {
   const found = new Map<string, Summary>();
   for (const waiting = [...tips]; waiting.length > 0; ) {
     const summary = pool.get(waiting.pop() as string);

@@ -26,12 +26,16 @@ export type PathStory = Omit<Story, "changes"> & {
   firstFocus?: number;
 };
 
-/** A commit, its place in time from 0 to 1, and the files that it changed once those are read. */
-type StoryCommit = { commit: Commit; age: number; own: LineCount[]; focus: number; addsCode?: boolean };
+/**
+ * `position` is its place in the history, from 0 for the oldest to 1. `own` are the files that it changed under the path, and
+ * `focus` is their share of all the code that it changed. Both are filled in by `countLines`.
+ */
+type StoryCommit = { commit: Commit; position: number; own: LineCount[]; focus: number; addsCode?: boolean };
 
 /** Counting lines takes a diff, so only the likeliest commits of each stretch of the history are counted. */
 const ERAS = 10;
 const COUNTED_PER_ERA = 16;
+/** Turning points: the commits that are told besides the first, the moves and the reverts. */
 const MOST_TURNS = 12;
 const MOST_REVERTS = 3;
 const MOST_MOVES = 2;
@@ -48,12 +52,12 @@ export async function storyOf(history: History, path: string, call: Call): Promi
   commits.sort((a, b) => Date.parse(a.date) - Date.parse(b.date));
   const [oldest, newest] = [commits[0], commits.at(-1)];
   if (!oldest || !newest) return undefined;
-  const all = commits.map((commit, i): StoryCommit => ({ commit, age: i / commits.length, own: [], focus: 1 }));
+  const all = commits.map((commit, i): StoryCommit => ({ commit, position: i / commits.length, own: [], focus: 1 }));
   const isCutOff = tip.cutOff.size > 0 && (await isInCutOff(history, changed));
   if (isCutOff) call.addGap("shallowClone", shallowClone().gap.detail);
   const began = isCutOff ? undefined : all.find(({ commit }) => changed.touches.get(commit.id)?.added);
-  const undoings = undoingsAmong(all);
-  const alwaysTold = new Set([began, ...undoings.flat()].filter((each) => each !== undefined));
+  const revertPairs = revertPairsAmong(all);
+  const alwaysTold = new Set([began, ...revertPairs.flat()].filter((each) => each !== undefined));
   const others = shortlistOf(all, changed).filter((each) => !alwaysTold.has(each));
   await countLines(history, [...alwaysTold, ...others], changed, call);
   const plain = new Map<StoryCommit | undefined, Entry | undefined>();
@@ -73,13 +77,13 @@ export async function storyOf(history: History, path: string, call: Call): Promi
     .sort((a, b) => b.own.length - a.own.length)
     .slice(0, MOST_MOVES)
     .map((each) => told(each, "moved", formerPlace(each, "renamedFrom", path)));
-  const undone = undoings
+  const undone = revertPairs
     .filter(([revert]) => revert !== began)
     .sort(([a], [b]) => worthOf(b) - worthOf(a))
     .slice(0, MOST_REVERTS)
     .map(([revert, original]) => told(revert, "reverted", original && [`undoes ${datedId(original.commit)}`]));
-  const inTurns = Array.from({ length: MOST_TURNS }, (_, i) => [turns[i], undone[i], moves[i]]).flat();
-  const byImportance = [began && told(began, "began", formerPlace(began, "path", path)), ...inTurns].filter(
+  const interleaved = Array.from({ length: MOST_TURNS }, (_, i) => [turns[i], undone[i], moves[i]]).flat();
+  const byImportance = [began && told(began, "began", formerPlace(began, "path", path)), ...interleaved].filter(
     (each) => each !== undefined,
   );
   return {
@@ -95,12 +99,14 @@ export async function storyOf(history: History, path: string, call: Call): Promi
 }
 
 /** Each revert, with the commit that it undoes if that is among them. */
-function undoingsAmong(all: readonly StoryCommit[]): [StoryCommit, StoryCommit?][] {
+function revertPairsAmong(all: readonly StoryCommit[]): [StoryCommit, StoryCommit?][] {
   return all
     .filter(({ commit }) => isRevert(commit.subject))
     .slice(-ERAS * MOST_REVERTS)
     .map((revert) => {
-      const original = all.findLast(({ commit, age }) => age < revert.age && reverts(revert.commit, commit));
+      const original = all.findLast(
+        ({ commit, position }) => position < revert.position && reverts(revert.commit, commit),
+      );
       return original ? [revert, original] : [revert];
     });
 }
@@ -124,7 +130,7 @@ function shortlistOf(all: readonly StoryCommit[], { touches }: PathHistory): Sto
   ).flat();
 }
 
-const eraOf = ({ age }: StoryCommit) => Math.floor(age * ERAS);
+const eraOf = ({ position }: StoryCommit) => Math.floor(position * ERAS);
 
 async function countLines(
   { repository }: History,
@@ -183,7 +189,7 @@ function spreadOut(candidates: readonly StoryCommit[], worthOf: (each: StoryComm
   const worth = (each: StoryCommit) =>
     worthOf(each) - CROWDING * chosen.filter((other) => eraOf(other) === eraOf(each)).length;
   for (const rest = [...candidates]; rest.length > 0 && chosen.length < MOST_TURNS; )
-    chosen.push(rest.sort((a, b) => worth(a) - worth(b) || a.age - b.age).pop() as StoryCommit);
+    chosen.push(rest.sort((a, b) => worth(a) - worth(b) || a.position - b.position).pop() as StoryCommit);
   return chosen;
 }
 

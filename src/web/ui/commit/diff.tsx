@@ -26,7 +26,7 @@ export function FileDiff(props: { file: ChangedPath; at?: string; line?: number;
   );
 }
 
-type Props = {
+type HunksProps = {
   path: string;
   diff: DiffView;
   /** Lines to mark, and to scroll to. */
@@ -35,7 +35,7 @@ type Props = {
   noteOn?: (row: DiffRow) => ComponentChildren;
 };
 
-export function Hunks({ path, diff: { hunks, note }, marked, noteOn }: Props) {
+export function Hunks({ path, diff: { hunks, note }, marked, noteOn }: HunksProps) {
   const box = useRef<HTMLDivElement>(null);
   const coloured = useMemo(
     () => hunks.map((rows) => highlightedLines(path, rows.map(({ text }) => text).join("\n"))),

@@ -1,6 +1,7 @@
 /** A receipt: where the tokens went, and each piece with the signals that kept or dropped it. */
 import { useMemo } from "preact/hooks";
 import type { Selection, Span } from "../../../evidence/results.js";
+import { scoreOf } from "../../../evidence/signals.js";
 import type { Heuristics, Piece, Receipt } from "../../../reply/receipt.js";
 import { counted, inline, visible } from "../../../text/display.js";
 import type { Verified } from "../../protocol.js";
@@ -201,10 +202,9 @@ function labelOf({ kind, path, commit, startLine, endLine, url }: Piece): string
 
 function Signals({ piece: { signals } }: { piece: Piece }) {
   if (signals.length === 0) return null;
-  const score = signals.reduce((sum, { points }) => sum + points, 0);
   return (
     <span class="signals">
-      <b title="The sum of the signals">{score.toFixed(2)}</b>
+      <b title="The sum of the signals">{scoreOf(signals).toFixed(2)}</b>
       {signals.map(({ name, points }) => (
         <span key={name} class={points < 0 ? "tag against" : "tag"}>
           {inline(spaced(name))} {points < 0 ? "−" : "+"}

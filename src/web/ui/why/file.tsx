@@ -9,9 +9,9 @@ import { useReadingPosition } from "../scrolling.js";
 import { figure, ForgeLink, nameOf, Pending, short } from "../widgets.js";
 import { Code, type Range } from "./code.js";
 
-type Props = { at: FileAddress; name: string; request: RequestState<FileView | FolderView>; range?: Range };
+type FilePaneProps = { at: FileAddress; name: string; request: RequestState<FileView | FolderView>; range?: Range };
 
-export function FilePane({ at, name, request, range }: Props) {
+export function FilePane({ at, name, request, range }: FilePaneProps) {
   const shown = request.value;
   const { path = at.path } = shown ?? {};
   const { ref } = at;

@@ -8,9 +8,9 @@ import { day } from "../widgets.js";
 
 const DAY_MS = 86_400_000;
 
-type Props = { file: ShownFile; line: number; endLine: number; isInView: boolean };
+type GutterProps = { file: ShownFile; line: number; endLine: number; isInView: boolean };
 
-export function Gutter({ file: { path, ref, version }, line, endLine, isInView }: Props) {
+export function Gutter({ file: { path, ref, version }, line, endLine, isInView }: GutterProps) {
   const isFilled = useRef(false);
   const input = isInView || isFilled.current ? { path, ref, version, line, endLine } : undefined;
   const draft = useRequest("gutter", input && !isFilled.current ? { ...input, isDraft: true } : undefined);

@@ -10,7 +10,7 @@ import { roleOfPath } from "../../syntax/roles.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { subjectOf } from "../story/title.js";
 import type { CandidateCommit } from "./candidates.js";
-import { editBetween } from "./edit.js";
+import { editBetween } from "./word-edit.js";
 import { editsOf, isChecked, versionsOf } from "./edits.js";
 import { isRoutine, mayBeFix, type Sort, SORTS, sortOfCommit, sortOfReason } from "./fix.js";
 import { reasonBeside, statedIn, warningOf } from "./reasons.js";
@@ -43,8 +43,9 @@ export type Comparison = {
 };
 
 /**
- * In files that are checked, lines of the file compared, and runs in all. A larger commit is a feature or a rewrite,
- * whatever it calls itself; only a revert is exempt from the last two. One that does not call itself a fix must be small.
+ * The largest commit that can be a fix: its checked files, its changed lines in the compared file, and its runs in all
+ * files. A larger one is a feature or a rewrite, though a revert may have any number of lines and runs. A commit that
+ * does not call itself a fix must be `SMALL`.
  */
 const LARGEST = { files: 20, lines: 200, runs: 1000 };
 const SMALL = { files: 3, lines: 30, runs: 100 };
