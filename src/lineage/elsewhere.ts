@@ -13,7 +13,7 @@ import type { Version } from "./code/version.js";
 const MOST_READ = 1000;
 const MOST_COMPARED = 6;
 const BATCH = 32;
-/** The share of lines that makes a deleted file the earlier self of an added one. A name in common lowers it. */
+/** The share of lines that makes an added file a rename of a deleted one. A name in common lowers it. */
 export const RENAMED = 0.4;
 const RENAMED_NAMESAKE = 0.15;
 const SURELY_RENAMED = 0.7;
@@ -38,8 +38,9 @@ export async function findFormerFile(
   const former = known.get(key);
   if (known.has(key)) return former && reader.blob(former.id, former.path);
   const found = await searchDeletedFiles(reader, file, changes);
-  // A search that was cut short must leave its gap on every call.
-  if (changes.length <= MOST_READ) known.set(key, found && { id: found.id, path: found.path });
+  // A search that passed over files must leave its gap on every call.
+  if (!reader.call.gaps.some(({ kind }) => kind === "skippedFile"))
+    known.set(key, found && { id: found.id, path: found.path });
   return found;
 }
 

@@ -1,6 +1,6 @@
 /** One step back: what a piece of code was before a change, looking in the cheapest places first. */
 import type { BlobChange } from "../git/diff/changes.js";
-import type { VersionReader } from "./reader.js";
+import { tooLargeToRead, type VersionReader } from "./reader.js";
 import { better, findElsewhere, findFormerFile } from "./elsewhere.js";
 import { SAME_CODE } from "./match/likeness.js";
 import { type FoundPiece, findPiece, findUntouched, withTokens, type CodePiece } from "./match/piece.js";
@@ -19,26 +19,23 @@ const UNTOUCHED = Infinity;
 export const BEYOND_DOUBT = SAME_CODE + 0.2;
 
 /**
- * `samePath` is undefined if the path is new, and null if the file is known to have had no other name either.
- * `changes` lists the files of the change, and is called only if the piece's own file does not settle it.
+ * `samePath` is undefined if the path is new. `changes` lists the files of the change, and is called only if the piece's
+ * own file does not settle it. Throws `CouldNotLook` if the piece is nowhere else and that file is too large to read.
  */
 export async function findPredecessor(
   reader: VersionReader,
   piece: CodePiece,
-  samePath: Version | undefined | null,
+  samePath: Version | undefined,
   changes: () => Promise<readonly BlobChange[]>,
 ): Promise<Predecessor> {
-  const formerFile =
-    samePath === undefined ? await findFormerFile(reader, piece.version, await changes()) : (samePath ?? undefined);
+  const formerFile = samePath ?? (await findFormerFile(reader, piece.version, await changes()));
   const inFile = findInFormerFile(piece, formerFile);
   if (piece.shape === "file" || (inFile.found?.score ?? 0) >= BEYOND_DOUBT) return inFile;
   const sought = withTokens(piece);
   const elsewhere = sought ? await findElsewhere(reader, sought, await changes(), formerFile) : {};
-  return {
-    found: better(inFile.found, elsewhere.found),
-    original: better(inFile.original, elsewhere.original),
-    formerFile,
-  };
+  const found = better(inFile.found, elsewhere.found);
+  if (!found && formerFile?.isTooLarge) throw tooLargeToRead(formerFile);
+  return { found, original: better(inFile.original, elsewhere.original), formerFile };
 }
 
 export function findInFormerFile(piece: CodePiece, formerFile: Version | undefined): Predecessor {

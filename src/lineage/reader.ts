@@ -1,16 +1,16 @@
 /** What a trace reads from git. All that it keeps between calls is keyed by a commit or a blob, and so is never stale. */
 import { LRUCache } from "lru-cache";
-import type { Call } from "../evidence/call.js";
+import { type Call, CouldNotLook } from "../evidence/call.js";
 import { ChangeGraph } from "../git/log/change-graph.js";
 import { type BlobChange, changedFiles } from "../git/diff/changes.js";
 import { type Commit, readCommit } from "../git/commit.js";
 import { FileLog } from "../git/log/file-log.js";
 import { mailmapOf } from "../git/mailmap.js";
 import type { GitObject } from "../git/objects.js";
-import type { Repository } from "../git/repository.js";
+import { isOutsideWorkspace, type Repository } from "../git/repository.js";
 import { missingObject } from "../git/run.js";
 import { entryAt } from "../git/tree.js";
-import { decodeFile, encodingOf, isNotebook } from "../text/decode.js";
+import { decodeFile, encodingOf, isNotebook, SNIFF_BYTES } from "../text/decode.js";
 import { oncePer } from "../workspace/workspace.js";
 import { Version } from "./code/version.js";
 
@@ -74,14 +74,10 @@ export class VersionReader {
     return commit;
   }
 
-  /** Undefined if the commit has no such file. A binary file has no text. */
-  fileAt(commit: string, path: string): Promise<Version | undefined> {
-    return this.#remembered(`${commit}:${path}`, async () => {
-      const object = await this.repository.objects.read(`${commit}:${this.repository.toGitPath(path)}`);
-      if (object) return object.type === "blob" ? versionOf(object, path) : undefined;
-      const entry = await entryAt(this.repository, await this.commit(commit), path);
-      return entry?.type === "file" ? this.blob(entry.id, path) : undefined;
-    });
+  /** Undefined if the commit has no such file. A binary file has no text. Nor has one that is too large, which is a gap. */
+  async fileAt(commit: string, path: string): Promise<Version | undefined> {
+    const version = await this.#fileAt(commit, path);
+    return version && this.#withGap(version);
   }
 
   /** Lets `blob` give a working file, for the length of this call. Returns its id. */
@@ -91,12 +87,7 @@ export class VersionReader {
   }
 
   async blob(id: string, path: string): Promise<Version> {
-    const version = await this.#remembered(`${id}:${path}`, async () => {
-      const object = await this.repository.objects.read(id);
-      return object && versionOf(object, path);
-    });
-    if (!version) throw missingObject();
-    return version;
+    return this.#withGap(await this.#blob(id, path));
   }
 
   /** Asks for the versions that come next, a batch at a time, so that git unpacks them while this one is compared. */
@@ -105,7 +96,7 @@ export class VersionReader {
     const key = `${after(change)}:${path}`;
     if (this.#memory.versions.has(key) || this.#arriving.has(key)) return;
     for (let next = after(change), count = 0; next && count < READ_AHEAD; next = after(next), count++) {
-      this.fileAt(next, path).catch(() => {}); // the walk meets the same failure if it gets that far
+      this.#fileAt(next, path).catch(() => {}); // the walk meets the same failure if it gets that far
     }
   }
 
@@ -123,6 +114,29 @@ export class VersionReader {
     this.call.signal.throwIfAborted();
   }
 
+  #fileAt(commit: string, path: string): Promise<Version | undefined> {
+    return this.#remembered(`${commit}:${path}`, async () => {
+      const object = await this.repository.objects.read(`${commit}:${this.repository.toGitPath(path)}`);
+      if (object) return object.type === "blob" ? versionOf(object, path) : undefined;
+      const entry = await entryAt(this.repository, await this.commit(commit), path);
+      return entry?.type === "file" ? this.#blob(entry.id, path) : undefined;
+    });
+  }
+
+  async #blob(id: string, path: string): Promise<Version> {
+    const version = await this.#remembered(`${id}:${path}`, async () => {
+      const object = await this.repository.objects.read(id);
+      return object && versionOf(object, path);
+    });
+    if (!version) throw missingObject();
+    return version;
+  }
+
+  #withGap(version: Version): Version {
+    if (version.isTooLarge) this.call.addGap("skippedFile", tooLargeToRead(version).gap.detail);
+    return version;
+  }
+
   async #remembered(key: string, read: () => Promise<Version | undefined>): Promise<Version | undefined> {
     const known = this.#supplied.get(key) ?? this.#memory.versions.get(key) ?? this.#arriving.get(key);
     if (known) return known;
@@ -134,8 +148,16 @@ export class VersionReader {
   }
 }
 
+export function tooLargeToRead({ path }: Version): CouldNotLook {
+  const file = isOutsideWorkspace(path) ? "a file outside the workspace" : path;
+  return new CouldNotLook("skippedFile", `a version of ${file} is over 8 MiB, so its lines were not read`);
+}
+
 function versionOf({ id, size, content }: GitObject, path: string): Version {
-  if (size > LARGEST_TRACED_BYTES) return new Version(id, path, "");
+  if (size > LARGEST_TRACED_BYTES) {
+    const isBinary = encodingOf(content.subarray(0, SNIFF_BYTES)) === undefined;
+    return new Version(id, path, isBinary ? "" : undefined);
+  }
   // Only bytes that are found exactly where their text would be may stay undecoded.
   const isPlain = !isNotebook(path) && !content.includes("\r") && encodingOf(content)?.name === "utf-8";
   return new Version(id, path, isPlain ? content : (decodeFile(path, content)?.text ?? ""));

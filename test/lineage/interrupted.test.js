@@ -141,3 +141,31 @@ test("text picks the statement of a line, or the head of a block, and must be on
   const { code, stderr } = await cli(repo, ["why", "a.js:1", "--text", "return"]);
   expect([code, stderr]).toEqual([2, 'wherefore: The text "return" is not on a.js:1; it is on line 3.\n']);
 });
+
+const OVER_8_MIB = `${"x".repeat(1023)}\n`.repeat(8 * 1024);
+const TOO_LARGE = { kind: "skippedFile", detail: "a version of a.js is over 8 MiB, so its lines were not read" };
+
+test("a commit that shrinks a file too large to read is not the origin of its lines", async () => {
+  const repo = makeRepo([
+    { message: "start", files: { "a.js": text(CONNECT) + OVER_8_MIB } },
+    { message: "shrink", files: { "a.js": text(CONNECT) } },
+  ]);
+  expect(await trace(repo, "a.js:3")).toMatchObject({ story: [], origin: null, gaps: [TOO_LARGE] });
+  expect((await trace(repo, "a.js")).story).toEqual(["start: introduced"]);
+});
+
+test("a line in a file that grew too large to read is not said to be removed", async () => {
+  const repo = makeRepo([...HISTORY, { message: "grow", files: { "a.js": text(CONNECT) + OVER_8_MIB } }]);
+  const report = await library(repo).traceLine({ file: "a.js", line: 3, ref: "HEAD~" });
+  expect(report).toMatchObject({ stillLive: { state: "unknown" }, gaps: [TOO_LARGE] });
+});
+
+test("a search for a file's former name says each time that it passed over a large file, but not a binary one", async () => {
+  const repo = makeRepo([
+    { message: "start", files: { "a.js": text(CONNECT) + OVER_8_MIB, "c.js": "\0".repeat(9 * 2 ** 20) } },
+    { message: "extract", files: { "a.js": null, "c.js": null, "b.js": text(CONNECT) } },
+  ]);
+  const workspace = workspaceOf(repo);
+  const gaps = async () => (await trace(repo, "b.js", { workspace })).gaps;
+  expect([await gaps(), await gaps()]).toEqual([[TOO_LARGE], [TOO_LARGE]]);
+});

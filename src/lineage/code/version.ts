@@ -19,17 +19,23 @@ export class Version {
   readonly path: string;
   /** In bytes or characters, whichever it came as. */
   readonly size: number;
+  /** It has text, which was not read: `text` is empty, and says nothing about it. */
+  readonly isTooLarge: boolean;
   #content: string | Buffer;
   readonly #dialect: Dialect;
   #lines: Lines | undefined;
   #structure: WeakRef<Structure> | undefined;
 
-  /** `content` may be UTF-8, not yet decoded: most versions are only searched, and decoding costs more than that. */
-  constructor(id: string, path: string, content: string | Buffer, dialect = dialectOf(path)) {
+  /**
+   * `content` may be UTF-8, not yet decoded: most versions are only searched, and decoding costs more than that. It is
+   * undefined for a file that is too large to read.
+   */
+  constructor(id: string, path: string, content: string | Buffer | undefined, dialect = dialectOf(path)) {
     this.id = id;
     this.path = path;
-    this.size = content.length;
-    this.#content = content;
+    this.isTooLarge = content === undefined;
+    this.#content = content ?? "";
+    this.size = this.#content.length;
     this.#dialect = dialect;
   }
 
