@@ -1,7 +1,7 @@
 /** The commits that one call may cite: those that a ref reaches, narrowed to a range, a period or a path. */
 import { type Call, CouldNotLook } from "../evidence/call.js";
 import type { AncestorQuery } from "../git/ancestors.js";
-import type { Repository } from "../git/repository.js";
+import { NO_COMMITS, type Repository } from "../git/repository.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { type PathHistory, pathHistory } from "./path-history.js";
 import { type Period, periodOf } from "./period.js";
@@ -30,7 +30,7 @@ export type History = {
 };
 
 /**
- * Open it once for a call: however often it is then searched, it is indexed only once. Throws `CouldNotLook` where
+ * However often one call opens and searches a history, it waits for the index only once. Throws `CouldNotLook` where
  * there is no history, and `WhereforeError` for a bad ref or date.
  */
 export async function openHistory(
@@ -43,7 +43,7 @@ export async function openHistory(
     ref === undefined ? repository.head() : repository.resolve(ref),
     repository.shallowCommits(),
   ]);
-  if (!id) throw new CouldNotLook("noHistory", "this repository has no commits yet");
+  if (!id) throw new CouldNotLook("noHistory", NO_COMMITS);
   const tip = { id, cutOff, base: base && (await repository.resolve(base)) };
   const history = { workspace, repository, tip, period: await periodOf(repository, { since, until }), needsDiffs };
   if (path === undefined || path === "." || repository.toGitPath(path) === ".") return history;

@@ -61,17 +61,20 @@ test("a long history is searched by message at once, with a gap, and a server fi
   expect((await cli(repo, ["index"])).stdout).toContain("history: 1103 commits, 0 new");
 });
 
-test("a call that opens a long history again does not wait for its diffs", async () => {
-  const repo = retryRepo();
-  addManyCommits(repo, 1100);
-  const [workspace, call] = [workspaceOf(repo), new Call()];
-  const rank = async () => rankCommits(await openHistory(workspace, {}, call), { text: "jitter", limit: 1 }, call);
-  await rank();
-  const save = vi.spyOn(LocalIndex.prototype, "save");
-  expect((await rank()).commits[0].commit.id).toBe(repo.commits[1]);
-  expect(save).not.toHaveBeenCalled();
-  vi.restoreAllMocks();
-});
+test.each([{}, { since: "1990-01-01" }])(
+  "a call that opens a long history again does not wait again: %j",
+  async (scope) => {
+    const repo = retryRepo();
+    addManyCommits(repo, 1100);
+    const [workspace, call] = [workspaceOf(repo), new Call()];
+    const rank = async () => rankCommits(await openHistory(workspace, scope, call), { text: "jitter", limit: 1 }, call);
+    await rank();
+    const save = vi.spyOn(LocalIndex.prototype, "save");
+    expect((await rank()).commits[0].commit.id).toBe(repo.commits[1]);
+    expect(save).not.toHaveBeenCalled();
+    vi.restoreAllMocks();
+  },
+);
 
 test("a call past its deadline does not wait behind another's listing", async () => {
   const [workspace, late] = [workspaceOf(retryRepo()), await expiredCall()];

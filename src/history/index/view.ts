@@ -5,12 +5,13 @@
 import { type Call, CouldNotLook } from "../../evidence/call.js";
 import { shallowClone } from "../../git/run.js";
 import { IndexLost, type LocalIndex, narrowed, type Reach, rowsIn } from "../../store/local.js";
+import { oncePer } from "../../workspace/workspace.js";
 import { type History, isBounded } from "../history.js";
 import { continueWhenIdle } from "./idle.js";
 import { type Backlog, indexerOf, type Pace } from "./indexer.js";
 import type { Period } from "../period.js";
-import { indexedName } from "../reach.js";
-import { askTeamStore, type TeamAnswer } from "../team/nominate.js";
+import { indexedName, reachKey } from "../reach.js";
+import { askTeamStore, type TeamAnswer, type TeamQuestion } from "../team/nominate.js";
 
 /** Its rows are valid only inside `withIndex`. */
 export type IndexView = {
@@ -24,51 +25,36 @@ export type IndexView = {
   team?: Pick<TeamAnswer, "meaning" | "counts">;
 };
 
-/** What to ask of a team store, and commits that must be indexed whatever it says. */
-export type Wanted = { text: string; limit: number; ids?: readonly string[] };
-
 const CALL_PACE: Pace = { summariesMs: 10_000, hunksMs: 3000 };
 /** A range so short is indexed here in seconds, and then searched better than a store can nominate. */
 const SHORT_RANGE_COMMITS = 1000;
 const MOST_REBUILDS = 2;
-/** The view of each open history, and the reaches that have had their few seconds. */
-const opened = new WeakMap<History, { view: IndexView; indexed: Set<Reach> }>();
-/** A call may open one whole history many times, as for each file of a question. It spends its few seconds once. */
-const spent = new WeakMap<Call, { history: History; reach: Reach }[]>();
+const views = new WeakMap<History, IndexView>();
+/** What each call has waited for. It may open one history many times, as for each file of a question. */
+const waitsOf = oncePer<Call, Set<string>>(() => new Set());
 
 /** Runs `work` again if the index turns out to be damaged. */
-export function withIndex<T>(history: History, wanted: Wanted, call: Call, work: (view: IndexView) => T): Promise<T> {
+export function withIndex<T>(
+  history: History,
+  question: TeamQuestion,
+  call: Call,
+  work: (view: IndexView) => T,
+): Promise<T> {
   return despiteDamage(async () => {
-    let state = opened.get(history);
-    if (!state || state.view.all.epoch !== state.view.index.epoch) {
-      state = { view: await viewOf(history, call), indexed: new Set() };
-      opened.set(history, state);
-    }
-    const { view, indexed } = state;
+    let view = views.get(history);
+    if (!view || view.all.epoch !== view.index.epoch) views.set(history, (view = await viewOf(history, call)));
     const isLocal =
       history.workspace.settings.store === "sqlite" || (isBounded(history) && view.all.count <= SHORT_RANGE_COMMITS);
-    const team = isLocal ? undefined : await askTeamStore(history, view, wanted, call);
-    for (const reach of team ? [team.nominees, team.lacking] : [view.all]) {
-      const isWhole = !team && !isBounded(history);
-      const isDone = indexed.has(reach) || (isWhole && hasSpent(call, history, reach));
-      if (reach.count > 0 && !isDone) await indexForCall(history, reach, call);
-      if (isWhole && !isDone) spent.set(call, [...(spent.get(call) ?? []), { history, reach }]);
-      indexed.add(reach);
+    const team = isLocal ? undefined : await askTeamStore(history, view, question, call);
+    if (!team) {
+      await indexOnce(history, "all", view.all, call);
+      return work(view);
     }
-    if (!team) return work(view);
+    await indexForCall(history, team.nominees, call);
+    await indexOnce(history, "lacking", team.lacking, call);
     const rows = [...rowsIn(team.lacking), ...rowsIn(team.nominees)];
     return work({ ...view, all: narrowed(view.all, rows), scope: narrowed(view.scope, rows), team });
   });
-}
-
-function hasSpent(call: Call, { repository, tip, needsDiffs }: History, { epoch }: Reach): boolean {
-  return (spent.get(call) ?? []).some(
-    ({ history, reach }) =>
-      history.repository === repository &&
-      history.tip.id === tip.id &&
-      history.needsDiffs === needsDiffs &&
-      reach.epoch === epoch,
-  );
 }
 
 export async function despiteDamage<T>(work: () => Promise<T>): Promise<T> {
@@ -110,7 +96,17 @@ export function unfinishedDetail({ messages, hunks }: Backlog, isSaved: boolean)
   return `${missing} are not indexed yet; ${remedy}`;
 }
 
+/** `part` says which of the history's commits `reach` holds. */
+async function indexOnce(history: History, part: "all" | "lacking", reach: Reach, call: Call): Promise<void> {
+  const { repository, tip, period, needsDiffs } = history;
+  const key = JSON.stringify([repository.topLevel, reachKey(tip), period, needsDiffs, part, reach.epoch]);
+  if (waitsOf(call).has(key)) return;
+  await indexForCall(history, reach, call);
+  waitsOf(call).add(key);
+}
+
 async function indexForCall(history: History, reach: Reach, call: Call): Promise<void> {
+  if (reach.count === 0) return;
   const indexer = indexerOf(history.workspace, history.repository);
   const pace = { ...CALL_PACE, isHurried: !history.needsDiffs };
   const backlog = await call.attempt(() => indexer.advance(reach, pace, call));

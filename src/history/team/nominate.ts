@@ -6,14 +6,18 @@ import { LRUCache } from "lru-cache";
 import { type Call, CouldNotLook } from "../../evidence/call.js";
 import type { Signal } from "../../evidence/signals.js";
 import { embedderOf } from "../../models/embedder.js";
-import { narrowed, type Reach } from "../../store/local.js";
+import { type LocalIndex, narrowed, type Reach } from "../../store/local.js";
 import { teamStoreOf } from "../../store/open.js";
 import type { Nomination, TeamStore } from "../../store/team.js";
 import { oncePer, type Workspace } from "../../workspace/workspace.js";
 import { coverageOf, repositoryKey } from "./coverage.js";
 import type { History } from "../history.js";
 import { indexedName, reachKey } from "../reach.js";
-import type { IndexView, Wanted } from "../index/view.js";
+
+/** What to ask of a team store. `ids` are commits that must be searched whatever it says. */
+export type TeamQuestion = { text: string; limit: number; ids?: readonly string[] };
+/** The history's commits as rows of the local index, and those of them that the call asked about. */
+type LocalRows = { index: LocalIndex; all: Reach; scope: Reach };
 
 export type TeamAnswer = {
   /** Both are to be searched locally. */
@@ -43,8 +47,8 @@ const stateOf = oncePer<
 /** Undefined where the whole history must be searched locally: with a gap if the store failed, else it lacks it all. */
 export function askTeamStore(
   history: History,
-  view: IndexView,
-  wanted: Wanted,
+  local: LocalRows,
+  question: TeamQuestion,
   call: Call,
 ): Promise<TeamAnswer | undefined> {
   const state = stateOf(history.workspace);
@@ -52,7 +56,7 @@ export function askTeamStore(
     const started = performance.now();
     if (state.rest && started < state.rest.until) throw state.rest.failure;
     try {
-      return await ask(history, view, wanted, call);
+      return await ask(history, local, question, call);
     } catch (error) {
       const isSlow = performance.now() - started > SLOW_FAILURE_MS;
       if (isSlow && error instanceof CouldNotLook && error.gap.kind === "unavailable") {
@@ -65,12 +69,12 @@ export function askTeamStore(
 
 async function ask(
   history: History,
-  view: IndexView,
-  { text, limit, ids: named = [] }: Wanted,
+  local: LocalRows,
+  { text, limit, ids: named = [] }: TeamQuestion,
   call: Call,
 ): Promise<TeamAnswer | undefined> {
   const { workspace, tip, path } = history;
-  const { index, all, scope } = view;
+  const { index, all, scope } = local;
   const store = await teamStoreOf(workspace);
   const known = await store.repositories(call);
   const key = await repositoryKey(history, store, known, call);
@@ -82,7 +86,7 @@ async function ask(
     ...timesOf(scope),
     embedder,
   };
-  const lacking = await lackingIn(store, key, history, view, call);
+  const lacking = await lackingIn(store, key, history, local, call);
   const { byWords, byMeaning, counts } = await store.nominate(key, query, call);
 
   const inScope = (ids: readonly string[]) => {
@@ -110,7 +114,7 @@ async function lackingIn(
   store: TeamStore,
   key: string,
   history: History,
-  { index, all }: IndexView,
+  { index, all }: LocalRows,
   call: Call,
 ): Promise<Reach> {
   const cache = stateOf(history.workspace).lacking;
