@@ -45,6 +45,10 @@ export async function movedFrom(
       if (likeness > best.likeness) best = { path: candidate, likeness };
     }
     if (best.likeness >= LEAST_LIKENESS) origins.add(best.path);
+    else if (candidates.size > MOST_COMPARED) {
+      const detail = `${path} is not committed, and was compared with ${MOST_COMPARED} of the ${gone.length} deleted files`;
+      call.addGap("skippedFile", `${detail}; if it was moved, ask about its former name`);
+    }
     call.signal.throwIfAborted();
   }
   return [...origins];

@@ -80,3 +80,13 @@ test("what was indexed while the attributes said -diff is found all the same", a
   repo.write({ ".gitattributes": null });
   for (const query of ["colour", "flavour"]) expect(await subjects(repo, undefined, query)).toEqual(["Start"]);
 });
+
+test("a moved file that was not looked for among all the deleted ones is a gap", async () => {
+  const others = Array.from({ length: 200 }, (_, i) => `a${i}.py`);
+  const repo = makeRepo(fixed("client.py"));
+  repo.commit("More", Object.fromEntries(others.map((name) => [name, "other\n"])));
+  repo.git("rm", "--quiet", ...others);
+  repo.git("mv", "client.py", "net.py");
+  const { gaps } = await library(repo).searchHistory({ path: "net.py", query: "keepalive" });
+  expect(gaps).toEqual([{ kind: "skippedFile", detail: expect.stringContaining("200 of the 201 deleted files") }]);
+});
