@@ -34,10 +34,7 @@ export async function* streamAncestors(
   if (rootsOnly) args.push("--max-parents=0");
   if (parentsFirst) args.push("--date-order", "--reverse");
   const input = `${[tip, ...except.map((id) => `^${id}`)].join("\n")}\n`;
-  let rest = "";
-  for await (const chunk of repository.git.stream(args, { input, signal, isBulk: true })) {
-    const lines = (rest + chunk.toString("latin1")).split("\n");
-    rest = lines.pop() ?? "";
+  for await (const lines of repository.git.records(args, "\n", { input, signal, isBulk: true })) {
     yield lines.map((line) => ({ id: line.slice(line.indexOf(" ") + 1), time: Number.parseInt(line, 10) }));
   }
 }
@@ -70,12 +67,7 @@ export async function* streamParents(
   signal?: AbortSignal,
 ): AsyncGenerator<[commit: string, parents: string[]][]> {
   const args = ["rev-list", "--parents", "--date-order", tip, "--"];
-  let rest = "";
-  for await (const chunk of repository.git.stream(args, { signal, isBulk: true })) {
-    const rows = (rest + chunk.toString("latin1")).split("\n");
-    rest = rows.pop() ?? "";
-    yield parseParents(rows);
-  }
+  for await (const rows of repository.git.records(args, "\n", { signal, isBulk: true })) yield parseParents(rows);
 }
 
 /** Rows of `rev-list --parents`. Any other row is passed over. */

@@ -9,7 +9,7 @@ import { join } from "node:path";
 const SUSPECT_AFTER_MS = 1500;
 
 /** `pipe` is set, as a path from the top level, just before `onFound` is called. */
-export type PipeWatch = { pipe?: string; sawOutput(): void; end(): void };
+type PipeWatch = { pipe?: string; sawOutput(): void; end(): void };
 
 /** Looks for a pipe with one of these names, nearest the top level first, once a command has fallen silent. */
 export function watchForPipe(topLevel: string, names: readonly string[], onFound: () => void): PipeWatch {

@@ -65,6 +65,11 @@ export class Repository {
     return isOutsideWorkspace(this.#workspaceInTop) ? this.#topInWorkspace : undefined;
   }
 
+  /** The part of the repository that lies in the workspace, as git's path: `.` for all of it. */
+  get gitPathInWorkspace(): string {
+    return this.folder === undefined ? this.toGitPath(".") : ".";
+  }
+
   /** `.` stands for the workspace's root, and for the top level. */
   toGitPath(path: string): string {
     if (!this.#workspaceInTop) return path;

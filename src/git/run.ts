@@ -4,6 +4,7 @@
  */
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { dirname } from "node:path";
+import { StringDecoder } from "node:string_decoder";
 import { CouldNotLook } from "../evidence/call.js";
 import { codeOf } from "../evidence/errors.js";
 import { watchForPipe } from "./pipes.js";
@@ -125,13 +126,21 @@ export class Git {
   }
 
   async text(args: readonly string[], options: GitOptions = {}): Promise<string> {
-    return (await this.bytes(args, options)).toString("utf8");
-  }
-
-  async bytes(args: readonly string[], options: GitOptions = {}): Promise<Buffer> {
     const chunks: Buffer[] = [];
     for await (const chunk of this.stream(args, options)) chunks.push(chunk);
-    return Buffer.concat(chunks);
+    return Buffer.concat(chunks).toString("utf8");
+  }
+
+  /** As `stream`, but as whole records without their terminator, a batch at a time. */
+  async *records(args: readonly string[], terminator: "\n" | "\0", options: GitOptions = {}): AsyncGenerator<string[]> {
+    const decoder = new StringDecoder("utf8");
+    let rest = "";
+    for await (const chunk of this.stream(args, options)) {
+      const records = decoder.write(chunk).split(terminator);
+      records[0] = rest + records[0];
+      rest = records.pop() ?? "";
+      yield records;
+    }
   }
 
   /**

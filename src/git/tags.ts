@@ -6,7 +6,7 @@ import { LOG_FLAGS } from "./run.js";
 
 /** `time` is its commit's, since a tag may be made years later. */
 export type Tag = { name: string; commit: string; time: number };
-export type Authored = { id: string; parents: string[]; writtenAt: number; message: string };
+type Authored = { id: string; parents: string[]; writtenAt: number; message: string };
 
 /** Those that name a commit. */
 export async function listTags(repository: Repository, signal?: AbortSignal): Promise<Tag[]> {

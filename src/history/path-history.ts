@@ -23,7 +23,7 @@ export type PathHistory = {
   names: string[];
 };
 
-/** Names to look for behind a commit, each with the commit that moved the file away from it, if one did. */
+/** Names to look for among a commit's ancestors, each with the commit that moved the file away from it, if one did. */
 type NamesAtTip = { tip: string; names: Map<string, string | undefined> };
 type Touch = Omit<Summary, "message">;
 
@@ -90,7 +90,7 @@ async function touchesOn(
 ): Promise<Touch[]> {
   const all: Touch[] = [];
   const tips = base ? [search.tip, `^${base}`] : [search.tip];
-  const log = streamTouching(repository, tips, [...search.names.keys()], call.signal, { withMerges: true });
+  const log = streamTouching(repository, tips, [...search.names.keys()], call.signal);
   for await (const { id, parents, changes } of log) if (!cutOff.has(id)) all.push({ id, parents, changes });
   // Once a file has moved away, one that is added under its old name is another file.
   const [left, reused] = [new Set<string>(), new Set<string>()];

@@ -62,7 +62,7 @@ test("only the entries read the environment or own stdout", () => {
 });
 
 test("only git/ knows git's commands, apart from the doctor's own repository", () => {
-  const outside = filesWith(/git\.(text|bytes|stream|start)\(/).filter(({ layer }) => layer !== "git");
+  const outside = filesWith(/git\.(text|records|stream|start)\(/).filter(({ layer }) => layer !== "git");
   expect(outside.map(({ path }) => path)).toEqual(["admin/doctor-checks.ts"]);
 });
 

@@ -1,6 +1,5 @@
 import { expect, test } from "vitest";
 import { Call } from "../../src/evidence/call.js";
-import { FileLog } from "../../src/git/log/file-log.js";
 import { mergesThatBrought } from "../../src/lineage/merges.js";
 import { Version } from "../../src/lineage/code/version.js";
 import { workspaceOf } from "../support/internals.js";
@@ -156,15 +155,6 @@ test("a line written on a branch is found when the main line renamed its file me
   repo.commit("rename", { "a.js": null, "b.js": text(CONNECT.toSpliced(2, 1), BACKOFF) });
   repo.git("merge", "-q", "--no-ff", "side", "-m", "merge");
   expect((await trace(repo, "b.js:3")).origin.step).toMatchObject({ subject: "keep alive", path: "a.js" });
-});
-
-test("stopping the log of a path does not fail a walk that is waiting for it", async () => {
-  const repo = repoOf({ start: { "a.js": text(CONNECT) } });
-  const log = new FileLog(await workspaceOf(repo).repository(), new Map(), new Call().signal);
-  const waiting = log.lastChange(repo.commits[0], "a.js");
-  log.stop("a.js");
-  expect(await waiting).toBe(repo.commits[0]);
-  log.stop();
 });
 
 test("a commit in .git-blame-ignore-revs is passed through, even where it left nothing alike", async () => {

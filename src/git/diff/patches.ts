@@ -15,7 +15,7 @@ import { ignoredIn } from "../worktree/tracked.js";
 /** The offsets of its hunks and lines are offsets in `source.text`. */
 export type FilePatch = FileDiff & { source: Source };
 type CommitDiffs = AsyncGenerator<{ id: string; files: FileDiff[] }>;
-export type DiffOptions = { contextLines: number; paths?: readonly string[]; signal?: AbortSignal };
+type DiffOptions = { contextLines: number; paths?: readonly string[]; signal?: AbortSignal };
 
 /** A file's patch beyond this is data or a bundle, not an edit: it is listed as too large, with no hunks. */
 const LARGEST_PATCH_BYTES = 2 * 2 ** 20;

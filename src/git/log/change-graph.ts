@@ -8,7 +8,7 @@ import type { Repository } from "../repository.js";
 import { DIFF_FLAGS } from "../run.js";
 
 /** A commit that changed a file, and the last change in each of its parents that has the file. */
-export type FileLogRow = [commit: string, parents: string[]];
+type FileLogRow = [commit: string, parents: string[]];
 
 /** A root commit has one, with no parent. `statuses` holds git's letter for each changed path. */
 type Edge = { parent: string | undefined; statuses: Map<string, string> };
@@ -87,13 +87,10 @@ async function readGraph(repository: Repository, tip: string, signal: AbortSigna
 
   const args = ["diff-tree", "--stdin", "--always", "--root", "-r", "-z", "--name-status", "--no-renames"];
   const edges = [...graph.values()].flat();
-  let [at, changes, status, rest] = [-1, 0, "", Buffer.alloc(0)];
-  for await (const chunk of repository.git.stream([...args, ...DIFF_FLAGS], { input, signal, isBulk: true })) {
-    const bytes = Buffer.concat([rest, chunk]);
-    const end = bytes.lastIndexOf(0) + 1;
-    rest = bytes.subarray(end);
+  let [at, changes, status] = [-1, 0, ""];
+  for await (const fields of repository.git.records([...args, ...DIFF_FLAGS], "\0", { input, signal, isBulk: true })) {
     // For each line of input: the commit's id, then a letter and a path for each change.
-    for (const field of bytes.toString("utf8", 0, end).split("\0").slice(0, -1)) {
+    for (const field of fields) {
       if (status) {
         edges[at]?.statuses.set(field, status);
         status = "";

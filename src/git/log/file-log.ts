@@ -7,7 +7,7 @@ import type { ChangeGraph } from "./change-graph.js";
 import type { Repository } from "../repository.js";
 
 /** What is known of files' histories. Its keys name commits, so it is never out of date. */
-export type FileLogMemory = {
+type FileLogMemory = {
   get(key: string): readonly string[] | undefined;
   set(key: string, commits: readonly string[]): unknown;
 };
@@ -45,29 +45,26 @@ export class FileLog {
     return this.#memory.get(`before ${change} ${path}`);
   }
 
-  /** Ends the commands that are still listing a path, or all of them. */
-  stop(path?: string): void {
-    for (const [key, listing] of this.#listings) {
-      if (path !== undefined && listing.path !== path) continue;
-      listing.stop();
-      this.#listings.delete(key);
-    }
+  /** Ends the commands that are still listing. A question that is still open then gets no commit. */
+  stop(): void {
+    for (const listing of this.#listings.values()) listing.stop();
+    this.#listings.clear();
   }
 
   async #answer(key: string, from: string, path: string): Promise<readonly string[]> {
     if (!this.#memory.get(key)) await this.#askGraph(from, path);
-    while (!this.#memory.get(key)) {
-      const name = `${from} ${path}`;
-      let listing = this.#listings.get(name);
-      if (!listing || listing.hasEnded) {
-        listing = new Listing(this.#repository, from, path, this.#memory, this.#signal);
-        this.#listings.set(name, listing);
-      }
-      await listing.readUntil(() => !!this.#memory.get(key));
-      // Another walk may have finished with this path while this one waited.
-      if (!listing.wasStopped) break;
-    }
+    if (!this.#memory.get(key)) await this.#listingOf(from, path).readUntil(() => !!this.#memory.get(key));
     return this.#memory.get(key) ?? [];
+  }
+
+  #listingOf(from: string, path: string): Listing {
+    const name = `${from} ${path}`;
+    let listing = this.#listings.get(name);
+    if (!listing || listing.hasEnded) {
+      listing = new Listing(this.#repository, from, path, this.#memory, this.#signal);
+      this.#listings.set(name, listing);
+    }
+    return listing;
   }
 
   async #askGraph(from: string, path: string): Promise<void> {
@@ -79,15 +76,14 @@ export class FileLog {
 
 class Listing {
   readonly path: string;
-  /** Named as a parent, so its own line is still to come. */
+  /** The commits that were named as a parent, and whose own row is still to come. */
   readonly pending = new Set<string>();
   hasEnded = false;
   readonly #from: string;
   readonly #memory: FileLogMemory;
   readonly #stopping = new AbortController();
-  readonly #chunks: AsyncGenerator<Buffer>;
+  readonly #chunks: AsyncGenerator<string[]>;
   #reading: Promise<void> | undefined;
-  #unfinishedRow = "";
   #isFirstRow = true;
 
   constructor(repository: Repository, from: string, path: string, memory: FileLogMemory, signal: AbortSignal) {
@@ -96,11 +92,7 @@ class Listing {
     this.#memory = memory;
     // Without --remove-empty, git walks to the root before it prints the commit that added the file.
     const args = ["rev-list", "--parents", "--remove-empty", from, "--", repository.toGitPath(path)];
-    this.#chunks = repository.git.stream(args, { signal: AbortSignal.any([signal, this.#stopping.signal]) });
-  }
-
-  get wasStopped(): boolean {
-    return this.#stopping.signal.aborted;
+    this.#chunks = repository.git.records(args, "\n", { signal: AbortSignal.any([signal, this.#stopping.signal]) });
   }
 
   async readUntil(isKnown: () => boolean): Promise<void> {
@@ -115,16 +107,14 @@ class Listing {
 
   async #readChunk(): Promise<void> {
     const chunk = await this.#chunks.next().catch((error: unknown) => {
-      if (!this.wasStopped) throw error;
+      if (!this.#stopping.signal.aborted) throw error;
     });
     this.#reading = undefined;
     if (!chunk || chunk.done) {
       this.hasEnded = true;
       return;
     }
-    const rows = (this.#unfinishedRow + chunk.value.toString("latin1")).split("\n");
-    this.#unfinishedRow = rows.pop() ?? "";
-    for (const [commit, parents] of parseParents(rows)) {
+    for (const [commit, parents] of parseParents(chunk.value)) {
       if (this.#isFirstRow) this.#memory.set(`last ${this.#from} ${this.path}`, [commit]);
       this.#isFirstRow = false;
       this.#memory.set(`before ${commit} ${this.path}`, parents);

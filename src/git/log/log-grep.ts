@@ -13,7 +13,7 @@ export async function commitsMentioning(
   const head = await repository.head();
   if (!head || words.length === 0) return [];
   const filter = ["-i", "-F", ...(needsAll ? ["--all-match"] : []), ...words.map((word) => `--grep=${word}`)];
-  const folder = repository.toGitPath(".");
+  const folder = repository.gitPathInWorkspace;
   const args = ["log", ...LOG_FLAGS, ...filter, `-${most}`, "-z", "--format=%H %aI %s", head, "--"];
   const output = await repository.git.text(folder === "." ? args : [...args, folder], { signal });
   return output

@@ -1,5 +1,4 @@
 /** Many commits' messages and changed paths, as fast as git can print them. For indexing: never a source to quote. */
-import { StringDecoder } from "node:string_decoder";
 import { isOutsideWorkspace, type Repository } from "../repository.js";
 import { DIFF_FLAGS, LOG_FLAGS } from "../run.js";
 
@@ -31,18 +30,17 @@ export function streamSummaries(
 
 /**
  * Every commit that changed one of these files or folders, on any branch that leads to the tips; `^ID` is a commit
- * to stop at. `withMerges` adds merges, each with the files that differ from all its parents.
+ * to stop at. A merge comes with the files that differ from all its parents.
  */
 export function streamTouching(
   repository: Repository,
   tips: readonly string[],
   paths: readonly string[],
   signal?: AbortSignal,
-  { withMerges = false } = {},
 ): AsyncGenerator<Summary> {
   // Paths go through stdin, since a moved folder can have more than a command line holds.
   const gitPaths = paths.map((path) => repository.toGitPath(path).replace(/\/?[^/]*[\r\n].*/s, "") || ".");
-  const flags = ["--full-history", withMerges ? "-c" : "--no-merges", ...DETAIL_FLAGS.paths];
+  const flags = ["--full-history", "-c", ...DETAIL_FLAGS.paths];
   return streamLog(repository, flags, tips.length > 0 ? [...tips, "--", ...gitPaths] : [], signal);
 }
 
@@ -53,19 +51,8 @@ export async function renamesBetween(
   to: string,
   signal?: AbortSignal,
 ): Promise<PathChange[]> {
-  const args = [
-    "diff-tree",
-    "-r",
-    "-z",
-    "--name-status",
-    "-C",
-    "-l1000",
-    "--diff-filter=RC",
-    ...DIFF_FLAGS,
-    from,
-    to,
-    "--",
-  ];
+  const shape = ["-r", "-z", "--name-status", "-C", "-l1000", "--diff-filter=RC"];
+  const args = ["diff-tree", ...shape, ...DIFF_FLAGS, from, to, "--"];
   const records = (await repository.git.text(args, { signal })).matchAll(/[RC]\d*\0([^\0]+)\0([^\0]+)\0/gy);
   return [...records].map(([, old = "", path = ""]) => ({
     path: repository.fromGitPath(path),
@@ -82,18 +69,10 @@ async function* streamLog(
 ): AsyncGenerator<Summary> {
   if (inputLines.length === 0) return;
   const args = ["log", ...flags, "--stdin", "-z", "--format=%H %P%x00%B", ...LOG_FLAGS, ...DIFF_FLAGS];
-  const decoder = new StringDecoder("utf8");
   let fields: string[] = [];
-  let rest = "";
   let summary: Summary | undefined;
-  for await (const chunk of repository.git.stream(args, {
-    input: `${inputLines.join("\n")}\n`,
-    signal,
-    isBulk: true,
-  })) {
-    const arrived = decoder.write(chunk).split("\0");
-    arrived[0] = rest + arrived[0];
-    rest = arrived.pop() ?? "";
+  const input = `${inputLines.join("\n")}\n`;
+  for await (const arrived of repository.git.records(args, "\0", { input, signal, isBulk: true })) {
     for (const field of arrived) {
       if (fields.length === 0 && field.trim() === "") continue;
       // A record is the ids and a message, a status and a path, or a rename's status and two paths.

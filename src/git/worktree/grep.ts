@@ -1,6 +1,6 @@
 /** Finds a word in the working tree, or a text in a commit. It needs no index of ours, and git applies no filter to a file that it greps. */
 import { languageOf } from "../../syntax/languages.js";
-import { isOutsideWorkspace, type Repository } from "../repository.js";
+import type { Repository } from "../repository.js";
 
 /** Tracked and untracked text files of the workspace that hold `word` as a whole word. */
 export async function filesWithWord(repository: Repository, word: string, signal: AbortSignal): Promise<string[]> {
@@ -16,7 +16,7 @@ export async function filesWithWord(repository: Repository, word: string, signal
 
 async function grep(repository: Repository, pattern: readonly string[], signal: AbortSignal): Promise<string[]> {
   const flags = ["--no-color", "--no-textconv", "--no-recurse-submodules", "--untracked", "--full-name", "-zl"];
-  const args = ["grep", ...flags, ...pattern, "--", folderOf(repository)];
+  const args = ["grep", ...flags, ...pattern, "--", repository.gitPathInWorkspace];
   const listed = await repository.git.text(args, { signal, expectedCodes: [1], readsIgnoreFiles: true });
   return listed
     .split("\0")
@@ -32,16 +32,10 @@ export async function linesWithText(
   signal: AbortSignal,
 ): Promise<{ path: string; line: number }[]> {
   const flags = ["-z", "-n", "-I", "-F", "--no-color", "--no-column", "--no-textconv", "--no-recurse-submodules"];
-  const args = ["grep", ...flags, "-e", text, commit, "--", folderOf(repository)];
+  const args = ["grep", ...flags, "-e", text, commit, "--", repository.gitPathInWorkspace];
   const output = await repository.git.text(args, { signal, expectedCodes: [1] });
   const rows = output.split("\n").map((row) => row.split("\0"));
   return rows
     .filter(([name, line], at) => line !== undefined && name !== rows[at - 1]?.[0])
     .map(([name = "", line]) => ({ path: repository.fromGitPath(name.slice(commit.length + 1)), line: Number(line) }));
-}
-
-/** The part of the repository that lies in the workspace. */
-function folderOf(repository: Repository): string {
-  const folder = repository.toGitPath(".");
-  return isOutsideWorkspace(folder) ? "." : folder;
 }

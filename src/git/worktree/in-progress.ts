@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { type Commit, readCommit } from "../commit.js";
 import type { Repository } from "../repository.js";
 
-export type Incoming = { operation: "merge" | "cherry-pick" | "rebase"; commit: Commit };
+type Incoming = { operation: "merge" | "cherry-pick" | "rebase"; commit: Commit };
 
 const REFS = { merge: "MERGE_HEAD", "cherry-pick": "CHERRY_PICK_HEAD", rebase: "REBASE_HEAD" } as const;
 

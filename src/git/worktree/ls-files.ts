@@ -1,7 +1,7 @@
 /** `git ls-files`: what is tracked, and what is untracked and not ignored. */
 import type { Repository } from "../repository.js";
 
-export type ShownPath = {
+type ShownPath = {
   /** A submodule or a nested repository is one path, with nothing below it. */
   path: string;
   /** A sparse checkout marks the files that it leaves off the disk. */
@@ -19,12 +19,7 @@ export async function* shownPaths(
   // Every path starts with the scope, so converting it once spares a path computation for each file.
   const from = "H ".length + (scope === "." ? 0 : scope.length + 1);
   const prefix = folder === "." ? "" : `${folder}/`;
-  let rest = Buffer.alloc(0);
-  for await (const chunk of repository.git.stream(args, { signal, readsIgnoreFiles: true })) {
-    const bytes = Buffer.concat([rest, chunk]);
-    const end = bytes.lastIndexOf(0) + 1;
-    rest = bytes.subarray(end);
-    const records = bytes.toString("utf8", 0, end).split("\0");
+  for await (const records of repository.git.records(args, "\0", { signal, readsIgnoreFiles: true })) {
     yield records
       .filter((record) => record.length > from)
       .map((record) => ({

@@ -5,7 +5,7 @@
 import { lstatSync, realpathSync, type Stats, statSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
 import type { BlobChange } from "../diff/changes.js";
-import { isOutsideWorkspace, type Repository } from "../repository.js";
+import type { Repository } from "../repository.js";
 import { DIFF_FLAGS, type Environment } from "../run.js";
 
 /** Against a commit. In a hook, `git commit -a` and `git commit FILE` name a temporary index, which is then the one read. */
@@ -55,9 +55,7 @@ export function parseRawDiff(output: string): BlobChange[] {
 
 /** Untracked files, and tracked ones whose size or times are not those in the index. Some may be unchanged. */
 export async function touchedPaths(repository: Repository, signal: AbortSignal): Promise<string[]> {
-  // All of a submodule lies inside the workspace.
-  const root = repository.toGitPath(".");
-  const scope = ["--", isOutsideWorkspace(root) ? "." : root];
+  const scope = ["--", repository.gitPathInWorkspace];
   const [tracked, untracked] = await Promise.all([
     repository.git.text(["ls-files", "-z", "-t", "--debug", ...scope], { signal }),
     repository.git.text(["ls-files", "-z", "--others", "--exclude-standard", ...scope], {

@@ -40,7 +40,7 @@ export async function* readTerms(
 
 /** Whether the workspace is only a part of the repository. Its history is then the commits that changed that part. */
 export function isSubfolder(repository: Repository): boolean {
-  return repository.fromGitPath(".").startsWith("..");
+  return repository.gitPathInWorkspace !== ".";
 }
 
 function summaryTerms(summary: Summary, inSubfolder: boolean): CommitTerms {
