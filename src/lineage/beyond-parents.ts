@@ -1,4 +1,4 @@
-/** Where code that no parent has may still have a past: its file was deleted for a while, or older history is grafted on. */
+/** Looks further back for code that no parent has: its file was deleted for a while, or older history is grafted on. */
 import type { Commit } from "../git/commit.js";
 import type { VersionReader } from "./reader.js";
 import { RENAMED } from "./elsewhere.js";

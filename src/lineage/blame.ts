@@ -78,7 +78,7 @@ function tokensOn({ lines, path }: Version, from: number, to: number): Token[] {
   return code.length > 0 ? code : tokenize(text, PROSE);
 }
 
-/** By every formatter. */
+/** Whether every formatter keeps the token. */
 const isKept = ({ text }: Token) => text !== ";" && text !== ",";
 const inOrder = (lines: readonly number[]) => [...new Set(lines)].sort((a, b) => a - b);
 

@@ -6,7 +6,7 @@ import type { CodePiece } from "./match/piece.js";
 import { BEYOND_DOUBT, findInFormerFile, findPredecessor } from "./predecessor.js";
 
 /** With neither, HEAD does not descend from the commit and does not hold the code. */
-export type Fate = { survivor?: CodePiece; removedBy?: Commit };
+type Fate = { survivor?: CodePiece; removedBy?: Commit };
 
 export async function fateOf(reader: VersionReader, piece: CodePiece, from: string, head: string): Promise<Fate> {
   const survivor = await findSurely(reader, piece, head);

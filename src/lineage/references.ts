@@ -22,11 +22,6 @@ export async function unusedName(repository: Repository, piece: CodePiece, call:
   return (await filesWithWord(repository, name, call.signal)).every((file) => file === path) ? name : undefined;
 }
 
-export function isDefinedAt(structure: Structure, token: number): boolean {
-  const unit = structure.unitAround(token);
-  return unit !== undefined && definitionAround(structure, unit)?.nameAt === token;
-}
-
 function definitionAround(structure: Structure, unit: CodeUnit): { unit: CodeUnit; nameAt: number } | undefined {
   if (unit.name !== undefined) return { unit, nameAt: unit.name };
   const scope = scopeOf(unit);

@@ -65,7 +65,7 @@ export class Walk {
     }
   }
 
-  /** It then counts as visited. */
+  /** Also marks the position as visited. */
   #isUnvisited(change: string, { version }: CodePiece): boolean {
     return this.#visited.size < this.#visited.add(`${change} ${version.path}`).size;
   }

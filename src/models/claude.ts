@@ -14,7 +14,7 @@ export type Claude = {
   /** Throws the signal's reason when it aborts, and `CouldNotLook` for any failure of the service. */
   send(request: ClaudeRequest, signal: AbortSignal): Promise<Anthropic.Message>;
 };
-export type ClaudeRequest = Omit<Anthropic.MessageCreateParamsNonStreaming, "model" | "max_tokens">;
+type ClaudeRequest = Omit<Anthropic.MessageCreateParamsNonStreaming, "model" | "max_tokens">;
 
 const NEWEST_OPUS = "claude-opus-5-6";
 /** Thinking counts against this. Above 21,333 the SDK insists on streaming. */
@@ -65,7 +65,8 @@ export async function claudeClient(env: Environment, network: Network): Promise<
     baseURL: env.ANTHROPIC_BASE_URL || "https://api.anthropic.com",
     logLevel: "off",
     openTelemetry: false,
-    fetch: async (url, init) => withoutVainRetry(await network.fetch(url as string, { ...init, redirect: "error" })),
+    fetch: async (url, init) =>
+      withoutHopelessRetry(await network.fetch(url as string, { ...init, redirect: "error" })),
   });
 }
 
@@ -75,7 +76,7 @@ export function tokensSpent({ usage }: Anthropic.Message): { input: number; outp
   return { input: usage.input_tokens + cached, output: usage.output_tokens };
 }
 
-async function withoutVainRetry(response: Response): Promise<Response> {
+async function withoutHopelessRetry(response: Response): Promise<Response> {
   if (response.ok) return response;
   const body = await response.text();
   const headers = new Headers([...response.headers]);

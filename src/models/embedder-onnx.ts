@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { CouldNotLook } from "../evidence/call.js";
 import { sha256 } from "../evidence/hash.js";
-import type { Model } from "./embedder.js";
+import type { Model } from "./embedder-model.js";
 import type { ModelFolder } from "./embedder-files.js";
 
 /** The little that we use of the peer, whose own types are absent from a plain install. */

@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { LRUCache } from "lru-cache";
 import { sha256 } from "../evidence/hash.js";
 import { partsOf, wordsOf } from "../text/terms.js";
-import type { Model } from "./embedder.js";
+import type { Model } from "./embedder-model.js";
 import type { ModelFolder } from "./embedder-files.js";
 import { readTensor } from "./safetensors.js";
 

@@ -7,19 +7,14 @@ import { messageOf } from "../evidence/errors.js";
 import { abridged } from "../text/display.js";
 import { oncePer, type Workspace } from "../workspace/workspace.js";
 import { type ModelFolder, modelFolders } from "./embedder-files.js";
+import type { Model } from "./embedder-model.js";
 import { loadOnnxModel } from "./embedder-onnx.js";
 import { loadStaticModel } from "./embedder-static.js";
 
-export type Embedder = {
-  /** Equal ids give equal vectors, on any machine. Hex digits only. */
-  readonly id: string;
-  readonly dimensions: number;
+export type Embedder = Pick<Model, "id" | "dimensions"> & {
   /** One vector a text, of length 1, or all zeros for a text with no words. Throws `CouldNotLook` at the deadline. */
   embed(texts: readonly string[], call: Call): Promise<Float32Array[]>;
 };
-
-/** What each format of model provides. */
-export type Model = Omit<Embedder, "embed"> & { vectorOf(text: string): Float32Array | Promise<Float32Array> };
 
 export const DEFAULT_MODEL = "sentence-transformers/all-MiniLM-L6-v2";
 

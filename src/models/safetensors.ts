@@ -1,7 +1,7 @@
 /** Reads single tensors from a safetensors file: a JSON header of offsets, then raw little-endian numbers. */
 import { closeSync, fstatSync, openSync, readSync } from "node:fs";
 
-export type Tensor = { shape: number[]; values: Float32Array };
+type Tensor = { shape: number[]; values: Float32Array };
 type TensorHeader = { dtype: string; shape: number[]; data_offsets: [number, number] };
 
 const DECODERS: Record<string, (bytes: ArrayBuffer) => Float32Array> = {

@@ -16,7 +16,7 @@ import { blockOf, numbersIn, PLACE_UNIT, type PostingBlock, PostingsBuilder, unp
 
 /** A set of commits: the commit time of each by row, and 0 for a row that is not in it. */
 export type Reach = { readonly times: Uint32Array; readonly count: number; readonly epoch: number };
-export type IndexedCommit = CommitFacts & { row: number; id: string; parts: number };
+type IndexedCommit = CommitFacts & { row: number; id: string; parts: number };
 
 /** The database was rebuilt, so row numbers from before mean nothing. */
 export class IndexLost extends Error {}

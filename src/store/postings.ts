@@ -21,7 +21,7 @@ export type PostingBlock = {
   entries: Uint32Array;
 };
 /** All that an entry says besides its row. */
-export type Occurrence = {
+type Occurrence = {
   field: Field;
   /** Roughly how many terms the field has. */
   size: number;

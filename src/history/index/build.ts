@@ -8,7 +8,7 @@ import { indexerOf, UNTIL_FINISHED } from "./indexer.js";
 import { uploadHistory } from "../team/upload.js";
 import { despiteDamage, type IndexView, unfinishedDetail, viewOf } from "./view.js";
 
-export type HistoryBuilt = {
+type HistoryBuilt = {
   store: Settings["store"];
   commits: number;
   /** Indexed or uploaded by this run. */

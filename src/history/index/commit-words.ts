@@ -6,7 +6,7 @@ import { wordsOf } from "../../text/terms.js";
 import { isAuthoredPath, isGeneratedMark } from "../../syntax/roles.js";
 import { withoutTrailers } from "../../git/trailers.js";
 
-export type HunkWords = { added: string[]; removed: string[]; touched: string[]; lines: number; routine?: Routine };
+type HunkWords = { added: string[]; removed: string[]; touched: string[]; lines: number; routine?: Routine };
 
 /** A longer line is a paragraph, minified code or data, and may have an image or a key inlined. */
 const LONG_LINE = 1000;

@@ -38,18 +38,17 @@ const BATCH_TERMS = 500_000;
 /** Read whatever the pace, so that a slow machine still finishes a small history and gets on with a large one. */
 const LEAST_COMMITS = 100;
 const COLD_START_COMMITS = 1000;
-/** One absent object spoils one commit; this many in a row mean a clone without any. */
+/** One absent object makes one commit unreadable; this many in a row mean a clone without any. */
 const MOST_FAILURES = 12;
-/** How long a spoiled commit is left alone, since each try costs a process. */
+/** How long an unreadable commit is left alone, since each try costs a process. */
 const RETRY_MS = 60_000;
 
-const indexersOf = oncePer<Workspace, Map<Repository, Indexer>>(() => new Map());
+const indexersOf = oncePer((workspace: Workspace) =>
+  oncePer((repository: Repository) => new Indexer(workspace, repository)),
+);
 
 export function indexerOf(workspace: Workspace, repository: Repository): Indexer {
-  const indexers = indexersOf(workspace);
-  const indexer = indexers.get(repository) ?? new Indexer(workspace, repository);
-  indexers.set(repository, indexer);
-  return indexer;
+  return indexersOf(workspace)(repository);
 }
 
 export class Indexer {
@@ -121,7 +120,7 @@ export class Indexer {
     const keyOf = (row: number | undefined) => `${pass} ${reach.epoch} ${row}`;
     const rows = this.#unreadable.size > 0 ? due.filter((row) => !this.#unreadable.has(keyOf(row))) : due;
     let isWhole = rows.length === due.length;
-    // Git may die before the commit ahead of a spoiled one is known to be complete, so the suspect is read alone.
+    // Git may die before the commit ahead of an unreadable one is known to be complete, so the suspect is read alone.
     let isSuspect = false;
     let batch = new Map<number, CommitTerms>();
     let batchTerms = 0;

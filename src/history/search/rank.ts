@@ -145,7 +145,7 @@ function nominate(view: IndexView, { repository, tip }: History, { text, context
   return { nominees, unread, terms, searched: view.total.scope, isCounted: !team || team.counts !== undefined };
 }
 
-/** Whoever searches for a name wants its birth and its death, however large those commits were. */
+/** Whoever searches for a name wants the commits that first added and last removed it, however large they were. */
 function firstAndLastSignals(
   terms: readonly (RankedTerm & TermPostings)[],
   { scope }: IndexView,

@@ -14,7 +14,7 @@ import { withoutTrailers } from "../../git/trailers.js";
 import { ancestorQueryOf, type History } from "../history.js";
 
 /** `bits` holds `ids.length` sketches of equal length, newest first. `added` counts those that this call embedded. */
-export type Sketches = { ids: readonly string[]; bits: Uint8Array; added: number };
+type Sketches = { ids: readonly string[]; bits: Uint8Array; added: number };
 
 const SCHEMA = "CREATE TABLE sketches (model TEXT, id TEXT, bits TEXT NOT NULL, PRIMARY KEY (model, id)) WITHOUT ROWID";
 const MOST_COMMITS = 200_000;

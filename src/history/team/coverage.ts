@@ -7,7 +7,7 @@ import type { History } from "../history.js";
 import { indexerOf } from "../index/indexer.js";
 import { isSubfolder } from "../index/read-terms.js";
 
-export type Coverage = {
+type Coverage = {
   lacking: ReadonlySet<string>;
   /** Commits that it holds, and with them all their ancestors. */
   held: readonly string[];

@@ -16,7 +16,7 @@ export type FilePair = {
 };
 
 export type Match = UnitInFile & Likeness;
-export type Counterparts = {
+type Counterparts = {
   match?: Match;
   /** Much the same code, which lives on elsewhere: the unit is a copy of it. */
   original?: Match;
@@ -71,7 +71,7 @@ function throughExtraction(site: UnitInFile, { before, isSameFile }: FilePair): 
   return unit && { version: before, unit, ...likeness(site, { version: before, unit }, true), score: SAME_CODE };
 }
 
-/** Whether other code continues the candidate better than `site` does, and has no better past of its own. */
+/** Whether other code continues the candidate better than `site` does, and has no better predecessor of its own. */
 function hasBetterSuccessor(site: UnitInFile, candidate: Match, { before, after }: FilePair): boolean {
   return [...new Set([after ?? site.version, site.version])].some((version) =>
     matchesIn(version, candidate, version === after, RIVALS).some((rival) => {

@@ -29,11 +29,7 @@ function isInPlace(before: CodePiece, after: CodePiece): boolean {
 }
 
 /** Whether they differ by more than layout, comments and names that changed throughout the file. */
-export function differInLogic(
-  before: CodePiece,
-  after: CodePiece,
-  isRenamedElsewhere?: (from: string, to: string) => boolean,
-): boolean {
+export function differInLogic(before: CodePiece, after: CodePiece): boolean {
   const [old, now] = [essenceOf(tokensOf(before)), essenceOf(tokensOf(after))];
   if (old.length !== now.length) return true;
   const renames = new Map<string, string>();
@@ -43,7 +39,7 @@ export function differInLogic(
   }
   const isRenamed = (from: string, to: string) =>
     [from, to].every((name) => /^[\p{L}_$]/u.test(name) && !KEYWORD_VALUES.test(name)) &&
-    (isRenamedInFile(from, to, before.version, after.version) || isRenamedElsewhere?.(from, to));
+    isRenamedInFile(from, to, before.version, after.version);
   return [...renames].some(([from, to]) => from !== to && !isRenamed(from, to));
 }
 
@@ -88,7 +84,7 @@ export function textOf({ version, from, to }: CodePiece): string {
   return version.text.slice(from, to);
 }
 
-export function tokensOf(piece: CodePiece): Token[] {
+function tokensOf(piece: CodePiece): Token[] {
   const { start, end } = piece.version.stretchOf(piece);
   return piece.version.structure.tokens.slice(start, end);
 }

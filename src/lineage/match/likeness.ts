@@ -27,9 +27,9 @@ const WEIGHTS = {
   pairedByDiff: 0.05,
   /** Each is the only `try`, `switch` or loop of its function. */
   sameRole: 0.25,
-  /** In one scope a name is an identity, whatever became of the body. */
+  /** In one scope, definitions with the same name are the same, whatever became of the body. */
   sameName: 0.25,
-  /** And among overloads the parameters are: one that keeps them and delegates is still the same function. */
+  /** The parameters tell overloads apart: one that keeps them and only delegates is still the same function. */
   sameSignature: 0.8,
   /** One name left the file as the other came, and it is used where the other was. */
   renamedWithUses: 0.3,

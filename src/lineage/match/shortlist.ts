@@ -12,10 +12,10 @@ export function shortlist(site: UnitInFile, version: Version, most: number): Cod
   // Among many repeats of one line, the one that the diff pairs it with must not be lost.
   const line = home.path === version.path ? home.linesIn(version)[home.structure.tokens[unit.start]!.line - 1]! + 1 : 0;
   const paired = line > 0 ? version.structure.unitsIn(version.tokensOn(line, line)) : [];
-  return [...new Set([...paired.filter(({ kind }) => kind === unit.kind), ...mostPromising(site, version, most)])];
+  return [...new Set([...paired.filter(({ kind }) => kind === unit.kind), ...mostAlike(site, version, most)])];
 }
 
-function mostPromising({ version: home, unit }: UnitInFile, version: Version, most: number): CodeUnit[] {
+function mostAlike({ version: home, unit }: UnitInFile, version: Version, most: number): CodeUnit[] {
   const { structure, text } = version;
   const { tokens } = structure;
   const surroundings = { start: unit.start - CONTEXT_TOKENS, end: unit.end + CONTEXT_TOKENS };
@@ -24,7 +24,7 @@ function mostPromising({ version: home, unit }: UnitInFile, version: Version, mo
   const length = unit.end - unit.start;
   const name = home.structure.nameOf(unit);
   const firstLine = home.lines.slice(home.structure.tokens[unit.start]!.line).trim();
-  const best: { unit: CodeUnit; promise: number }[] = [];
+  const best: { unit: CodeUnit; likeness: number }[] = [];
   let least = -1;
   for (const other of structure.units) {
     if (other.kind !== unit.kind) continue;
@@ -32,13 +32,13 @@ function mostPromising({ version: home, unit }: UnitInFile, version: Version, mo
     const lengths = length + end - start;
     const context =
       around[Math.min(end + CONTEXT_TOKENS, tokens.length)]! - around[Math.max(0, start - CONTEXT_TOKENS)]!;
-    let promise = Math.min(own[end]! - own[start]!, length) / lengths + context / (lengths + 4 * CONTEXT_TOKENS);
-    if (name !== undefined && structure.nameOf(other) === name) promise += 0.25;
-    if (promise + 0.25 > least && text.startsWith(firstLine, tokens[start]!.start)) promise += 0.25;
-    if (promise <= least) continue;
-    best.splice(best.findLastIndex((each) => each.promise >= promise) + 1, 0, { unit: other, promise });
+    let likeness = Math.min(own[end]! - own[start]!, length) / lengths + context / (lengths + 4 * CONTEXT_TOKENS);
+    if (name !== undefined && structure.nameOf(other) === name) likeness += 0.25;
+    if (likeness + 0.25 > least && text.startsWith(firstLine, tokens[start]!.start)) likeness += 0.25;
+    if (likeness <= least) continue;
+    best.splice(best.findLastIndex((each) => each.likeness >= likeness) + 1, 0, { unit: other, likeness });
     best.length = Math.min(best.length, most);
-    least = best[most - 1]?.promise ?? -1;
+    least = best[most - 1]?.likeness ?? -1;
   }
   return best.map((each) => each.unit);
 }
