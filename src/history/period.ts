@@ -23,7 +23,7 @@ export function endsOf({ range, ref }: { range?: string; ref?: string }): { base
 export async function periodOf(repository: Repository, given: { since?: string; until?: string }): Promise<Period> {
   const read = async (name: "since" | "until") => {
     const text = given[name];
-    const seconds = text === undefined ? undefined : await parseDate(repository, text);
+    const seconds = text === undefined ? undefined : await parseDate(repository, text, name);
     if (text === undefined || seconds !== undefined) return seconds;
     const hint = 'give a date such as 2024-03-01 or "2 weeks ago"; a tag or a commit goes in range';
     throw new WhereforeError("badArgument", `The argument ${name} cannot be ${shown(text)}`, hint);

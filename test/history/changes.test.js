@@ -162,3 +162,12 @@ test("a citation names the first release, also of a cherry-pick, and sees a new 
   repo.git("tag", "v1.1.0");
   expect(await releases()).toEqual(["v1.0.1", "v1.0.1", "v1.1.0", "v1.0.0"]);
 });
+
+test("a day with no time is the whole day", async () => {
+  const repo = makeRepo(["One", "Two", "Three"].map((message) => ({ message, files: { "a.js": message } })));
+  const seconds = repo.git("log", "-1", "--format=%ct", "HEAD~");
+  const date = new Date(seconds * 1000).toLocaleDateString("sv");
+  const subjects = async (period) => (await library(repo).searchHistory(period)).changes.map(({ subject }) => subject);
+  expect(await subjects({ since: date, until: date })).toEqual(["Two"]);
+  expect(await subjects({ since: "1960-01-01", until: date })).toEqual(["Two", "One"]);
+});
