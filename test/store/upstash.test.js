@@ -1,10 +1,11 @@
+import { join } from "node:path";
 import { expect, test } from "vitest";
 import { Call } from "../../src/evidence/call.js";
 import { Network } from "../../src/network/network.js";
 import { UpstashStore } from "../../src/store/upstash.js";
 import { serveJson } from "../support/loopback.js";
 import { addManyCommits } from "../support/many-commits.js";
-import { makeRepo } from "../support/repo.js";
+import { makeFolder, makeRepo } from "../support/repo.js";
 import { fakeUpstash, TOKENS } from "../support/upstash.js";
 import { cloneOf, commitsOf, index, reader, retryRepo, STORES } from "./support.js";
 
@@ -102,4 +103,19 @@ test("a name is found far from the query's meaning, and where it may have been p
 test("a BM25 index puts a rare word before common ones", async () => {
   const story = { isBm25: true, others: 20, usual: "Fix the test", last: { subject: "Jitter" } };
   expect((await nominated("fix the jitter", story)).byMeaning[0]).toBe("last");
+});
+
+test("two clones side by side each find the commit that the store lacks", async () => {
+  const [store, repo, folder] = [await STORES.upstash(), retryRepo(), makeFolder()];
+  await index(repo, store);
+  const clone = (name) => repo.git("clone", "--quiet", repo.dir, join(folder.dir, name));
+  const workspace = reader(folder, store);
+  clone("first");
+  // Its index then numbers the commits in another order than that of a later clone.
+  await workspace.searchHistory({ query: "jitter", path: "first" });
+  const id = repo.commit("Turn on keepalive", { "net.js": "keepalive();\n" });
+  repo.git("-C", join(folder.dir, "first"), "pull", "--quiet");
+  clone("second");
+  for (const path of ["first", "second"])
+    expect(commitsOf(await workspace.searchHistory({ query: "keepalive", path }))).toContain(id);
 });

@@ -118,7 +118,8 @@ async function lackingIn(
   call: Call,
 ): Promise<Reach> {
   const cache = stateOf(history.workspace).lacking;
-  const name = `${key} ${all.epoch} ${reachKey(history.tip)} ${history.period.since} ${history.period.until}`;
+  // Clones of one project have the same key, and each has its own row numbers.
+  const name = JSON.stringify([history.repository.topLevel, key, all.epoch, reachKey(history.tip), history.period]);
   const earlier = cache.get(name);
   if (earlier && (await store.held(key, [earlier.newestHeld], call)).length > 0) return earlier.reach;
   const { lacking, held } = await coverageOf(history, store, key, call);
