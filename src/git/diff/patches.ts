@@ -5,6 +5,7 @@ import { isAuthoredPath } from "../../syntax/roles.js";
 import { encodingOf, iconv, isNotebook } from "../../text/decode.js";
 import type { Commit } from "../commit.js";
 import { type FileDiff, parseFileDiff } from "./parse.js";
+import { logInput } from "../log/input.js";
 import { type Mailmap, mailmapOf } from "../mailmap.js";
 import { withoutOutputs } from "./notebook.js";
 import { isOutsideWorkspace, type Repository } from "../repository.js";
@@ -129,12 +130,9 @@ async function* streamLog(
     "--full-index",
     "--format=%x00%H",
   ];
-  const args = ["log", isList ? "--no-walk=unsorted" : "--no-merges", "--stdin", ...LOG_FLAGS, ...DIFF_FLAGS, ...shape];
-  const output = repository.git.stream([...args, "--", ...paths.map((path) => repository.toGitPath(path))], {
-    input: `${revisions.join("\n")}\n`,
-    signal,
-    isBulk: isList,
-  });
+  const { inputArgs, input } = logInput(repository, revisions, paths);
+  const args = ["log", isList ? "--no-walk=unsorted" : "--no-merges", ...LOG_FLAGS, ...DIFF_FLAGS, ...shape];
+  const output = repository.git.stream([...args, ...inputArgs], { input, signal, isBulk: isList });
   let commit: { id: string; files: FileDiff[] } | undefined;
   let commitBytes = 0;
   for await (const part of splitParts(output)) {

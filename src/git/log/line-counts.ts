@@ -1,6 +1,7 @@
 /** `git log --numstat`: how many lines commits added and removed in each file. */
 import type { Repository } from "../repository.js";
 import { DIFF_FLAGS, LOG_FLAGS } from "../run.js";
+import { logInput } from "./input.js";
 
 /** A binary file has no lines. */
 export type LineCount = { path: string; renamedFrom?: string; added: number; removed: number };
@@ -16,14 +17,10 @@ export async function lineCounts(
 ): Promise<Map<string, LineCount[]>> {
   const counts = new Map<string, LineCount[]>();
   if (ids.length === 0) return counts;
-  const shape = ["--no-walk=unsorted", "--stdin", "--numstat", "-z", "-M", "-l1000", "--format=%H"];
-  const gitPaths = paths.map((path) => repository.toGitPath(path)).filter((path) => !/[\r\n]/.test(path));
-  const input = `${[...ids, "--", ...gitPaths].join("\n")}\n`;
-  const output = await repository.git.text(["log", ...shape, ...LOG_FLAGS, ...DIFF_FLAGS], {
-    input,
-    signal,
-    isBulk: true,
-  });
+  const shape = ["--no-walk=unsorted", "--numstat", "-z", "-M", "-l1000", "--format=%H"];
+  const { inputArgs, input } = logInput(repository, ids, paths);
+  const args = ["log", ...shape, ...LOG_FLAGS, ...DIFF_FLAGS, ...inputArgs];
+  const output = await repository.git.text(args, { input, signal, isBulk: true });
   let files: LineCount[] = [];
   for (const [, id, added, removed, from, path = ""] of output.matchAll(RECORD)) {
     if (id) counts.set(id, (files = []));

@@ -1,13 +1,14 @@
 /** Many commits' messages and changed paths, as fast as git can print them. For indexing: never a source to quote. */
 import { isOutsideWorkspace, type Repository } from "../repository.js";
 import { DIFF_FLAGS, LOG_FLAGS } from "../run.js";
+import { logInput } from "./input.js";
 
 export type PathChange = { path: string; isNew: boolean; renamedFrom?: string };
 export type Summary = {
   id: string;
   parents: string[];
   message: string;
-  /** Inside the workspace. None for a merge. */
+  /** Inside the workspace. None for a merge, except from `streamTouching`. */
   changes: PathChange[];
 };
 
@@ -25,7 +26,7 @@ export function streamSummaries(
   detail: keyof typeof DETAIL_FLAGS,
   signal?: AbortSignal,
 ): AsyncGenerator<Summary> {
-  return streamLog(repository, ["--no-walk=unsorted", ...DETAIL_FLAGS[detail]], ids, signal);
+  return streamLog(repository, ["--no-walk=unsorted", ...DETAIL_FLAGS[detail]], ids, [], signal);
 }
 
 /**
@@ -38,10 +39,7 @@ export function streamTouching(
   paths: readonly string[],
   signal?: AbortSignal,
 ): AsyncGenerator<Summary> {
-  // Paths go through stdin, since a moved folder can have more than a command line holds.
-  const gitPaths = paths.map((path) => repository.toGitPath(path).replace(/\/?[^/]*[\r\n].*/s, "") || ".");
-  const flags = ["--full-history", "-c", ...DETAIL_FLAGS.paths];
-  return streamLog(repository, flags, tips.length > 0 ? [...tips, "--", ...gitPaths] : [], signal);
+  return streamLog(repository, ["--full-history", "-c", ...DETAIL_FLAGS.paths], tips, paths, signal);
 }
 
 /** The files that were renamed from one commit to another, also where another file took the old name. */
@@ -64,14 +62,15 @@ export async function renamesBetween(
 async function* streamLog(
   repository: Repository,
   flags: readonly string[],
-  inputLines: readonly string[],
+  revisions: readonly string[],
+  paths: readonly string[],
   signal: AbortSignal | undefined,
 ): AsyncGenerator<Summary> {
-  if (inputLines.length === 0) return;
-  const args = ["log", ...flags, "--stdin", "-z", "--format=%H %P%x00%B", ...LOG_FLAGS, ...DIFF_FLAGS];
+  if (revisions.length === 0) return;
+  const { inputArgs, input } = logInput(repository, revisions, paths);
+  const args = ["log", ...flags, "-z", "--format=%H %P%x00%B", ...LOG_FLAGS, ...DIFF_FLAGS, ...inputArgs];
   let fields: string[] = [];
   let summary: Summary | undefined;
-  const input = `${inputLines.join("\n")}\n`;
   for await (const arrived of repository.git.records(args, "\0", { input, signal, isBulk: true })) {
     for (const field of arrived) {
       if (fields.length === 0 && field.trim() === "") continue;
