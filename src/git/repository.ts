@@ -131,6 +131,11 @@ export function isOutsideWorkspace(path: string): boolean {
   return path === ".." || path.startsWith("../");
 }
 
+/** Whether the workspace is only a part of the repository. Its history is then the commits that changed that part. */
+export function isSubfolder(repository: Repository): boolean {
+  return repository.gitPathInWorkspace !== ".";
+}
+
 /** There is no history here to miss, as against one that cannot be read. */
 export class NoRepository extends CouldNotLook {
   constructor(detail: string) {

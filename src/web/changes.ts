@@ -1,6 +1,6 @@
 /** The uncommitted changes, as `check` sees them. */
 import type { Call } from "../evidence/call.js";
-import { ignoredIn } from "../git/worktree/tracked.js";
+import { ignoredIn } from "../git/worktree/ignore-rules.js";
 import { VersionReader } from "../lineage/reader.js";
 import { workingChanges } from "../why/check/change.js";
 import { hasPrivateName } from "../workspace/private-folders.js";

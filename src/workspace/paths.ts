@@ -7,7 +7,7 @@ import { codeOf, WhereforeError } from "../evidence/errors.js";
 import { compareText } from "../evidence/signals.js";
 import type { Commit } from "../git/commit.js";
 import { isOutsideWorkspace } from "../git/repository.js";
-import { ignoredIn } from "../git/worktree/tracked.js";
+import { ignoredIn } from "../git/worktree/ignore-rules.js";
 import { entryAt, listCommittedFiles } from "../git/tree.js";
 import { inline, shown } from "../text/display.js";
 import { hasPrivateName, isInGitFolder } from "./private-folders.js";

@@ -6,7 +6,7 @@ import { ancestorIds } from "../../src/git/ancestors.js";
 import { changedFiles } from "../../src/git/diff/changes.js";
 import { readCommit } from "../../src/git/commit.js";
 import { shownPaths } from "../../src/git/worktree/ls-files.js";
-import { streamDiffs } from "../../src/git/diff/patches.js";
+import { streamDiffs } from "../../src/git/diff/stream.js";
 import { Git } from "../../src/git/run.js";
 import { streamSummaries } from "../../src/git/log/summaries.js";
 import { listCommittedFiles } from "../../src/git/tree.js";

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Call } from "../../src/evidence/call.js";
 import { ChangeGraph } from "../../src/git/log/change-graph.js";
-import { ignoredIn } from "../../src/git/worktree/tracked.js";
+import { ignoredIn } from "../../src/git/worktree/ignore-rules.js";
 import { workspaceOf } from "../support/internals.js";
 import { makeRepo } from "../support/repo.js";
 

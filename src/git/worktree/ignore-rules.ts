@@ -1,8 +1,24 @@
-/** What git ignores, and which files decide it. */
-import { dirname, join, resolve } from "node:path";
-import { matchedByRules } from "./ignored.js";
+/** What a repository ignores. */
+import { statSync } from "node:fs";
+import { join } from "node:path";
+import { ignoredAmong, matchedByRules, trackedFiles } from "./ignored.js";
 import type { Repository } from "../repository.js";
-import type { Environment } from "../run.js";
+
+/** About 20,000 files. Listing more would cost more than it spares. */
+const LARGEST_INDEX_BYTES = 2 * 2 ** 20;
+const listings = new WeakMap<Repository, { stamp: string; paths: ReadonlySet<string> }>();
+
+/** Those of `gitPaths` that git ignores. A tracked file never is, and one listing of those serves until git's index changes. */
+export async function ignoredIn(
+  repository: Repository,
+  gitPaths: readonly string[],
+  signal?: AbortSignal,
+): Promise<string[]> {
+  if (gitPaths.length === 0) return [];
+  const tracked = await trackedPaths(repository, signal);
+  const untracked = gitPaths.filter((path) => !tracked?.has(path));
+  return ignoredAmong(repository.git, untracked, signal);
+}
 
 /** Those of `paths` that the ignore rules match, whether or not they are tracked. */
 export async function matchIgnoreRules(
@@ -15,34 +31,14 @@ export async function matchIgnoreRules(
   return new Set(matched.map((gitPath) => repository.fromGitPath(gitPath)));
 }
 
-/**
- * The absolute paths, present or not, of what decides the files shown under the folder `dir`, other than the
- * `.gitignore` files inside it.
- */
-export async function listingSources(
-  repository: Repository,
-  dir: string,
-  env: Environment,
-  signal: AbortSignal,
-): Promise<string[]> {
-  const { topLevel, gitDir, commonDir } = repository;
-  const home = env.HOME ?? env.USERPROFILE ?? "";
-  const userFolder = join(env.XDG_CONFIG_HOME || join(home, ".config"), "git");
-  const sources = [
-    join(gitDir, "index"),
-    join(gitDir, "config.worktree"),
-    join(commonDir, "info", "exclude"),
-    join(userFolder, "ignore"),
-    join(userFolder, "config"),
-    env.GIT_CONFIG_GLOBAL || join(home, ".gitconfig"),
-  ];
-  for (let above = dir; above.length > topLevel.length; ) {
-    above = dirname(above);
-    sources.push(join(above, ".gitignore"));
-  }
-  const config = await repository.git.text(["config", "--list", "--show-origin", "-z"], { signal });
-  for (const [, origin, named] of config.matchAll(/(?:^|\0)(?:file:([^\0]+)|core\.excludesfile\n([^\0]+))/g)) {
-    sources.push(resolve(topLevel, origin ?? named?.replace(/^~(?=\/)/, () => home) ?? ""));
-  }
-  return [...new Set(sources)];
+async function trackedPaths(repository: Repository, signal?: AbortSignal): Promise<ReadonlySet<string> | undefined> {
+  const index = statSync(join(repository.gitDir, "index"), { bigint: true, throwIfNoEntry: false });
+  if (!index || index.size > LARGEST_INDEX_BYTES) return undefined;
+  // Git replaces its index by renaming a new file.
+  const stamp = [index.ino, index.size, index.mtimeNs, index.ctimeNs].join();
+  const known = listings.get(repository);
+  if (known?.stamp === stamp) return known.paths;
+  const paths = new Set(await trackedFiles(repository.git, [], signal));
+  listings.set(repository, { stamp, paths });
+  return paths;
 }

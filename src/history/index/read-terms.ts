@@ -1,6 +1,6 @@
 /** Reads commits from git as the terms that the local index holds. */
-import { streamDiffs } from "../../git/diff/patches.js";
-import type { Repository } from "../../git/repository.js";
+import { streamDiffs } from "../../git/diff/stream.js";
+import { isSubfolder, type Repository } from "../../git/repository.js";
 import { type Summary, streamSummaries } from "../../git/log/summaries.js";
 import { ALL_PARTS, type CommitTerms, PART } from "../../store/commit-terms.js";
 import { distinctTerms } from "../../text/cached-terms.js";
@@ -36,11 +36,6 @@ export async function* readTerms(
   for await (const summary of streamSummaries(repository, ids, pass === "summaries" ? "paths" : "messages", signal)) {
     yield pass === "messages" ? messageTerms(summary, []) : summaryTerms(summary, isSubfolder(repository));
   }
-}
-
-/** Whether the workspace is only a part of the repository. Its history is then the commits that changed that part. */
-export function isSubfolder(repository: Repository): boolean {
-  return repository.gitPathInWorkspace !== ".";
 }
 
 function summaryTerms(summary: Summary, inSubfolder: boolean): CommitTerms {

@@ -20,7 +20,8 @@ import {
 } from "./match.js";
 import { type QueryTerm, queryTermsOf } from "./query.js";
 import { commitIdOf, indexedName } from "../reach.js";
-import { isSubfolder, UNREAD_TERM } from "../index/read-terms.js";
+import { isSubfolder } from "../../git/repository.js";
+import { UNREAD_TERM } from "../index/read-terms.js";
 import { discountSignals, phraseSignal } from "./signals.js";
 import { type IndexView, withIndex } from "../index/view.js";
 

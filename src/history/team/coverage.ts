@@ -5,7 +5,7 @@ import { ancestorIds } from "../../git/ancestors.js";
 import type { TeamStore } from "../../store/team.js";
 import type { History } from "../history.js";
 import { indexerOf } from "../index/indexer.js";
-import { isSubfolder } from "../index/read-terms.js";
+import { isSubfolder } from "../../git/repository.js";
 
 type Coverage = {
   lacking: ReadonlySet<string>;

@@ -2,7 +2,7 @@
 import { type Call, CouldNotLook } from "../../evidence/call.js";
 import { type Ancestor, streamAncestors } from "../../git/ancestors.js";
 import type { FileDiff } from "../../git/diff/parse.js";
-import { streamDiffs } from "../../git/diff/patches.js";
+import { streamDiffs } from "../../git/diff/stream.js";
 import { type Summary, streamSummaries } from "../../git/log/summaries.js";
 import { embedderOf } from "../../models/embedder.js";
 import { teamStoreOf } from "../../store/open.js";
@@ -11,7 +11,8 @@ import { withoutSecrets } from "../../text/redact.js";
 import { hunkWords, splitMessage } from "../index/commit-words.js";
 import { coverageOf, repositoryKey } from "./coverage.js";
 import type { History } from "../history.js";
-import { isSubfolder, searchedPaths } from "../index/read-terms.js";
+import { isSubfolder } from "../../git/repository.js";
+import { searchedPaths } from "../index/read-terms.js";
 import { routineOf } from "../index/routine.js";
 
 const COMMITS_A_PROCESS = 5000;

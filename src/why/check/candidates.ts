@@ -2,7 +2,7 @@
  * Finds the commits that a change may undo: those that wrote what it takes out, or took out what it brings in. It reads
  * each file's patches newest first, with one git process for many files, and stops once every loss is accounted for.
  */
-import { streamFileHistory } from "../../git/diff/patches.js";
+import { streamFileHistory } from "../../git/diff/stream.js";
 import { shallowClone } from "../../git/run.js";
 import type { VersionReader } from "../../lineage/reader.js";
 import { pieceAt, wholeFile } from "../../lineage/match/piece.js";

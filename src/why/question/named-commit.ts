@@ -4,7 +4,7 @@ import { isAncestor } from "../../git/ancestors.js";
 import { type Commit, readCommit } from "../../git/commit.js";
 import { commitPatches } from "../../git/diff/patches.js";
 import type { History } from "../../history/history.js";
-import { isSubfolder } from "../../history/index/read-terms.js";
+import { isSubfolder } from "../../git/repository.js";
 
 export async function commitNamedIn(
   question: string,

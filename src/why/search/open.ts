@@ -11,7 +11,7 @@ import { type FilePatch, quotablePatches } from "../../git/diff/patches.js";
 import { searchedHunks } from "../../history/index/commit-words.js";
 import type { History } from "../../history/history.js";
 import { isAmong } from "../../history/path-history.js";
-import { isSubfolder } from "../../history/index/read-terms.js";
+import { isSubfolder } from "../../git/repository.js";
 import { isProse, roleOfPath } from "../../syntax/roles.js";
 import { shown } from "../../text/display.js";
 import { pullRequestOf } from "../story/entry.js";

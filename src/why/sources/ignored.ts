@@ -1,6 +1,6 @@
 /** An old version of a file that git now ignores, such as a `.env` that was committed once, is not for quoting. */
 import type { Call } from "../../evidence/call.js";
-import { ignoredIn } from "../../git/worktree/tracked.js";
+import { ignoredIn } from "../../git/worktree/ignore-rules.js";
 import type { Lineage } from "../../lineage/types.js";
 import type { Gathered } from "./gathered.js";
 

@@ -9,7 +9,7 @@ import { shallowClone } from "../../git/run.js";
 import { type Summary, streamSummaries } from "../../git/log/summaries.js";
 import { ancestorQueryOf, type History, isBounded } from "../../history/history.js";
 import { isAmong } from "../../history/path-history.js";
-import { isSubfolder } from "../../history/index/read-terms.js";
+import { isSubfolder } from "../../git/repository.js";
 import { routineOf } from "../../history/index/routine.js";
 import { isAuthoredPath, isProse, roleOfPath } from "../../syntax/roles.js";
 import { counted } from "../../text/display.js";

@@ -5,7 +5,8 @@
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { type Call, CouldNotLook } from "../../evidence/call.js";
-import { listingSources, matchIgnoreRules } from "../../git/worktree/ignore-rules.js";
+import { matchIgnoreRules } from "../../git/worktree/ignore-rules.js";
+import { listingSources } from "../../git/worktree/listing-sources.js";
 import { shownPaths } from "../../git/worktree/ls-files.js";
 import type { Repository } from "../../git/repository.js";
 import { GitFailure } from "../../git/run.js";
