@@ -11,7 +11,7 @@ const FOLDER_LEVELS = [0, 1, 2, 3];
 /** By commit id. A commit with no note is left out. */
 export async function notesOf(
   repository: Repository,
-  commits: readonly (Pick<Commit, "id"> | string)[],
+  commits: readonly Pick<Commit, "id">[],
   signal?: AbortSignal,
 ): Promise<Map<string, Source>> {
   const notes = commits.length > 0 ? await repository.objects.read(NOTES_REF) : undefined;
@@ -26,5 +26,5 @@ export async function notesOf(
     }
     return [];
   };
-  return new Map((await Promise.all(commits.map((each) => read(typeof each === "string" ? each : each.id)))).flat());
+  return new Map((await Promise.all(commits.map(({ id }) => read(id)))).flat());
 }

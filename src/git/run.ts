@@ -10,7 +10,7 @@ import { codeOf } from "../evidence/errors.js";
 import { watchForPipe } from "./pipes.js";
 
 export type Environment = Readonly<Record<string, string | undefined>>;
-export type GitOptions = {
+type GitOptions = {
   signal?: AbortSignal;
   input?: string;
   /** Exit codes other than 0 that are an answer, such as 1 from `check-ignore`. */
@@ -19,7 +19,7 @@ export type GitOptions = {
   indexFile?: string;
   /** For a long log: git otherwise writes each commit at once, and both sides spend their time in the kernel. */
   isBulk?: boolean;
-  /** Git would wait for ever on one that is a named pipe; it is stopped, with a `skippedFile` gap. */
+  /** Git would wait for ever on a `.gitignore` that is a named pipe; it is stopped, with a `skippedFile` gap. */
   readsIgnoreFiles?: boolean;
 };
 
@@ -201,7 +201,7 @@ export class Git {
   }
 }
 
-/** To tell text from binary files. */
+/** Whether git will open `.gitattributes` files, as it does to tell text from binary. */
 function readsAttributes(args: readonly string[]): boolean {
   return args.includes("grep") || args.includes("check-attr") || DIFF_FLAGS.every((flag) => args.includes(flag));
 }

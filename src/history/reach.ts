@@ -3,7 +3,7 @@ import type { Call } from "../evidence/call.js";
 import { sha256 } from "../evidence/hash.js";
 import { type Ancestor, ancestorIds, streamAncestors } from "../git/ancestors.js";
 import type { Repository } from "../git/repository.js";
-import type { LocalIndex, Reach } from "../store/local.js";
+import type { LocalIndex, CommitSet } from "../store/local.js";
 
 /** A commit, and where the clone was cut off when it was asked about: deepening changes what it reaches. */
 export type Tip = {
@@ -18,7 +18,7 @@ const NEARBY_COMMITS = 1000;
 const BATCH_COMMITS = 100_000;
 const CUT_OFF_MARK = "~";
 
-export async function reachOf(repository: Repository, index: LocalIndex, tip: Tip, call: Call): Promise<Reach> {
+export async function reachOf(repository: Repository, index: LocalIndex, tip: Tip, call: Call): Promise<CommitSet> {
   const saved = index.loadReach(reachKey(tip));
   if (saved) return saved;
   // A range is quick to walk, and saving it would push out a whole history.
@@ -56,7 +56,7 @@ export function commitIdOf(name: string): string {
   return name.endsWith(CUT_OFF_MARK) ? name.slice(0, -CUT_OFF_MARK.length) : name;
 }
 
-function widened(reach: Reach, ancestors: readonly Ancestor[], index: LocalIndex, tip: Tip): Reach {
+function widened(reach: CommitSet, ancestors: readonly Ancestor[], index: LocalIndex, tip: Tip): CommitSet {
   const rows = index.register(ancestors.map(({ id }) => indexedName(id, tip)));
   const times = new Uint32Array(rows.reduce((length, row) => Math.max(length, row + 1), reach.times.length));
   times.set(reach.times);

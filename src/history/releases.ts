@@ -12,8 +12,8 @@ import { commitsNewIn, listTags, type Tag, tagsStamp } from "../git/tags.js";
 import { oncePer, type Workspace } from "../workspace/workspace.js";
 
 /** For each name that a commit goes by, the place of the first tag that holds it. */
-type Shipped = Map<string, number>;
-type Known = { stamp: string; tags: Tag[]; batches: LRUCache<number, Shipped> };
+type FirstTags = Map<string, number>;
+type KnownTags = { stamp: string; tags: Tag[]; batches: LRUCache<number, FirstTags> };
 
 /** Each batch costs a process, so a project that tags every merge gets larger ones. */
 const LEAST_TAGS_A_BATCH = 12;
@@ -23,7 +23,7 @@ const MOST_CACHED_NAMES = 400_000;
 const SKEW_SECONDS = 86_400;
 const PICKED_FROM = /(?<=cherry.picked from (?:commit )?)[0-9a-f]{40,64}/gi;
 
-const stateOf = oncePer<Repository, { known?: Known }>(() => ({}));
+const stateOf = oncePer<Repository, { known?: KnownTags }>(() => ({}));
 
 /** For the commits of these sources, by id. One that no release holds is left out. */
 export async function releasesOf(
@@ -41,13 +41,13 @@ export async function releasesOf(
 }
 
 async function releasesIn(repository: Repository, ids: readonly string[], call: Call): Promise<Map<string, string>> {
-  const { tags, batches } = await knownOf(repository, call);
+  const { tags, batches } = await knownTagsOf(repository, call);
   const size = Math.max(LEAST_TAGS_A_BATCH, Math.ceil(tags.length / MOST_BATCHES));
-  const reading = new Map<number, Promise<Shipped>>();
+  const reading = new Map<number, Promise<FirstTags>>();
   const read = async (first: number) => {
-    const shipped = batches.get(first) ?? (await shippedBy(repository, tags.slice(0, first + size), first, call));
-    batches.set(first, shipped);
-    return shipped;
+    const firstTags = batches.get(first) ?? (await firstTagsIn(repository, tags.slice(0, first + size), first, call));
+    batches.set(first, firstTags);
+    return firstTags;
   };
   const found = new Map<string, string>();
   const lookUp = async (id: string) => {
@@ -57,8 +57,8 @@ async function releasesIn(repository: Repository, ids: readonly string[], call: 
     const from = tags.findIndex(({ time }) => time >= writtenAt - SKEW_SECONDS);
     for (let first = from - (from % size); from >= 0 && first < tags.length; first += size) {
       if (!reading.has(first)) reading.set(first, read(first));
-      const shipped = await reading.get(first);
-      const tag = tags[Math.min(...names.map((name) => shipped?.get(name) ?? Infinity))];
+      const firstTags = await reading.get(first);
+      const tag = tags[Math.min(...names.map((name) => firstTags?.get(name) ?? Infinity))];
       if (tag) return void found.set(id, tag.name);
     }
   };
@@ -66,13 +66,13 @@ async function releasesIn(repository: Repository, ids: readonly string[], call: 
   return found;
 }
 
-async function knownOf(repository: Repository, call: Call): Promise<Known> {
+async function knownTagsOf(repository: Repository, call: Call): Promise<KnownTags> {
   const state = stateOf(repository);
   const stamp = tagsStamp(repository);
   if (state.known?.stamp === stamp) return state.known;
   const tags = (await listTags(repository, call.signal)).filter(({ name }) => /\d/.test(name));
   tags.sort((a, b) => a.time - b.time || compareText(sortKeyOf(a), sortKeyOf(b)));
-  const sizeCalculation = (shipped: Shipped) => shipped.size + 1;
+  const sizeCalculation = (firstTags: FirstTags) => firstTags.size + 1;
   return (state.known = { stamp, tags, batches: new LRUCache({ maxSize: MOST_CACHED_NAMES, sizeCalculation }) });
 }
 
@@ -82,12 +82,17 @@ function sortKeyOf({ name }: Tag): string {
   return rank + name.replace(/\d+/g, (digits) => digits.padStart(12, "0"));
 }
 
-/** By the tags from `first` on. */
-async function shippedBy(repository: Repository, tags: readonly Tag[], first: number, call: Call): Promise<Shipped> {
+/** Among the tags from `first` on. */
+async function firstTagsIn(
+  repository: Repository,
+  tags: readonly Tag[],
+  first: number,
+  call: Call,
+): Promise<FirstTags> {
   const batch = tags.slice(first);
   const commits = await commitsNewIn(repository, batch, tags.slice(0, first), call.signal);
   const unclaimed = new Map(commits.map((commit) => [commit.id, commit]));
-  const shipped: Shipped = new Map();
+  const firstTags: FirstTags = new Map();
   batch.forEach((tag, i) => {
     for (const waiting = [tag.commit]; waiting.length > 0; ) {
       const commit = unclaimed.get(waiting.pop() as string);
@@ -96,10 +101,10 @@ async function shippedBy(repository: Repository, tags: readonly Tag[], first: nu
       waiting.push(...commit.parents);
       // A copy, because a slice would keep git's whole output alive.
       for (const name of namesOf(commit.id, commit.writtenAt, commit.message))
-        if (!shipped.has(name)) shipped.set(Buffer.from(name).toString(), first + i);
+        if (!firstTags.has(name)) firstTags.set(Buffer.from(name).toString(), first + i);
     }
   });
-  return shipped;
+  return firstTags;
 }
 
 /** A cherry-pick keeps the time of writing and the subject, or names its original. */

@@ -5,7 +5,7 @@
 import { type BlamedLine, blameLines, type FileAt } from "../git/log/blame.js";
 import { differencesOf } from "./code/align.js";
 import type { VersionReader } from "./reader.js";
-import { dialectOf, essenceOf, PROSE, type Token, tokenize } from "./code/tokens.js";
+import { dialectOf, withoutFormatting, PROSE, type Token, tokenize } from "./code/tokens.js";
 import type { Version } from "./code/version.js";
 
 /** A reformat is cut into several hunks where a line such as `}` happens to be on both sides. */
@@ -58,7 +58,7 @@ function formerLines(before: Version, after: Version, lines: number[], isDeclare
       const inside = lines.filter((line) => from < line && line <= to && !former.has(line));
       if (inside.length === 0) continue;
       const [old, now] = [tokensOn(before, oldFrom, oldTo), tokensOn(after, from, to)];
-      if (!isDeclared && essenceOf(old).join(" ") !== essenceOf(now).join(" ")) continue;
+      if (!isDeclared && withoutFormatting(old).join(" ") !== withoutFormatting(now).join(" ")) continue;
       const [oldKept, kept] = [old.filter(isKept), now.filter(isKept)];
       for (const line of inside) {
         const partners = kept.flatMap((token, at) =>

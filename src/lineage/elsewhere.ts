@@ -61,7 +61,7 @@ async function searchDeletedFiles(
     reader,
     deleted.filter(({ path }) => canShareCode(path, file.path)),
   )) {
-    const isNamesake = stemOf(version.path) === stemOf(file.path);
+    const isNamesake = bareNameOf(version.path) === bareNameOf(file.path);
     if (!isNamesake && !holdsSome(version, probes)) continue;
     const share = shareOfLines(file, version);
     if (isNamesake && share >= SURELY_RENAMED) return version;
@@ -114,9 +114,9 @@ export async function findInTemplate(
   parent: string,
 ): Promise<FoundPiece | undefined> {
   const { version: home } = piece;
-  const nameParts = new Set(partsOf(stemOf(home.path)));
+  const nameParts = new Set(partsOf(bareNameOf(home.path)));
   const nameShare = (path: string) => {
-    const parts = partsOf(stemOf(path));
+    const parts = partsOf(bareNameOf(path));
     return (2 * parts.filter((part) => nameParts.has(part)).length) / (parts.length + nameParts.size);
   };
   const mayBeNamesake = (path: string) => [...nameParts].some((part) => path.toLowerCase().includes(part));
@@ -143,12 +143,12 @@ export function better(a: FoundPiece | undefined, b: FoundPiece | undefined): Fo
   return !a || (b && b.score > a.score) ? b : a;
 }
 
-type Former = BlobChange & { before: string };
+type ChangeWithOldVersion = BlobChange & { before: string };
 
 async function* read(
   reader: VersionReader,
-  changes: readonly Former[],
-): AsyncGenerator<{ version: Version; change: Former }> {
+  changes: readonly ChangeWithOldVersion[],
+): AsyncGenerator<{ version: Version; change: ChangeWithOldVersion }> {
   // The likeliest file is usually the one, so it is read alone.
   for (let from = 0, to = 1; from < Math.min(changes.length, MOST_READ); from = to, to += BATCH) {
     const batch = changes.slice(from, Math.min(to, MOST_READ));
@@ -163,16 +163,16 @@ async function* read(
   }
 }
 
-function likeliestFirst(path: string, changes: readonly BlobChange[]): Former[] {
+function likeliestFirst(path: string, changes: readonly BlobChange[]): ChangeWithOldVersion[] {
   const folders = new Set(path.split("/"));
-  const stem = stemOf(path);
+  const bareName = bareNameOf(path);
   const likelihood = (change: BlobChange) => {
     const segments = change.path.split("/");
     const nearness = segments.filter((segment) => folders.has(segment)).length / (segments.length + folders.size);
-    return (stemOf(change.path) === stem ? 2 : 0) + (change.after ? 0 : 1) + nearness;
+    return (bareNameOf(change.path) === bareName ? 2 : 0) + (change.after ? 0 : 1) + nearness;
   };
   return changes
-    .filter((change): change is Former => change.before !== undefined)
+    .filter((change): change is ChangeWithOldVersion => change.before !== undefined)
     .map((change) => ({ change, likelihood: likelihood(change) }))
     .sort((a, b) => b.likelihood - a.likelihood)
     .map(({ change }) => change);
@@ -185,12 +185,13 @@ function canShareCode(a: string, b: string): boolean {
   const [first, second] = [posix.extname(a), posix.extname(b)];
   return (
     first === second ||
-    stemOf(a) === stemOf(b) ||
+    bareNameOf(a) === bareNameOf(b) ||
     FAMILIES.some((family) => family.test(first) && family.test(second)) ||
     (isProse(a) && isProse(b))
   );
 }
 
-function stemOf(path: string): string {
+/** With no folder and no extension. */
+function bareNameOf(path: string): string {
   return posix.parse(path).name;
 }

@@ -9,7 +9,7 @@ import { BEYOND_DOUBT, findInFormerFile, findPredecessor } from "./predecessor.j
 type Fate = { survivor?: CodePiece; removedBy?: Commit };
 
 export async function fateOf(reader: VersionReader, piece: CodePiece, from: string, head: string): Promise<Fate> {
-  const survivor = await findSurely(reader, piece, head);
+  const survivor = await findBeyondDoubt(reader, piece, head);
   if (survivor) return { survivor };
   const parentsOf = await parentsOfAncestors(reader.repository, { tip: head, since: from }, reader.call.signal);
   if (parentsOf.size === 0) return { survivor: await findAcross(reader, piece, from, head) };
@@ -26,7 +26,7 @@ export async function fateOf(reader: VersionReader, piece: CodePiece, from: stri
   return along(head);
 }
 
-/** `line` runs from a commit that holds the piece, parent to child. Halving it skips the stretches that left it alone. */
+/** `line` runs from a commit that holds the piece, parent to child. Halving it skips the runs of commits that left it alone. */
 async function advance(reader: VersionReader, piece: CodePiece, line: readonly string[]): Promise<Fate> {
   await reader.pause();
   const [first, last] = [line[0]!, line.at(-1)!];
@@ -34,14 +34,18 @@ async function advance(reader: VersionReader, piece: CodePiece, line: readonly s
     const survivor = await findAcross(reader, piece, first, last);
     return survivor ? { survivor } : { removedBy: await reader.commit(last) };
   }
-  const survivor = await findSurely(reader, piece, last);
+  const survivor = await findBeyondDoubt(reader, piece, last);
   if (survivor) return { survivor };
   const middle = line.length >> 1;
   const halfway = await advance(reader, piece, line.slice(0, middle + 1));
   return halfway.survivor ? advance(reader, halfway.survivor, line.slice(middle)) : halfway;
 }
 
-async function findSurely(reader: VersionReader, piece: CodePiece, commit: string): Promise<CodePiece | undefined> {
+async function findBeyondDoubt(
+  reader: VersionReader,
+  piece: CodePiece,
+  commit: string,
+): Promise<CodePiece | undefined> {
   const { found } = findInFormerFile(piece, await reader.fileAt(commit, piece.version.path));
   return found && found.score >= BEYOND_DOUBT ? found.piece : undefined;
 }

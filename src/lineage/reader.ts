@@ -49,7 +49,7 @@ export class VersionReader {
   readonly #supplied = new Map<string, Version>();
   readonly #arriving = new Map<string, Promise<Version | undefined>>();
 
-  /** The caller stops `log` when it is done. */
+  /** A `log` that is not stopped keeps its git commands until the call ends. */
   static async open(repository: Repository, call: Call): Promise<VersionReader> {
     return new VersionReader(repository, call, await repository.shallowCommits());
   }

@@ -9,7 +9,7 @@ import { scopeOf, type Structure, type CodeUnit } from "./code/units.js";
 const ENTRY_POINT = /^(?:main|init|constructor|default|exports|__\w+__|(?:[Tt]est|Benchmark|Example|Fuzz)\w*)$/;
 const DECLARES = /^(?:const|let|var|val|static|final|define)$/;
 
-/** That definition's name, if a text search finds it nowhere else. */
+/** The definition's name, if a text search finds it nowhere else. */
 export async function unusedName(repository: Repository, piece: CodePiece, call: Call): Promise<string | undefined> {
   const { structure, path, isProse } = piece.version;
   const definition = piece.shape === "file" || isProse ? undefined : definitionAround(structure, unitOf(piece));

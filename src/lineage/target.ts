@@ -4,7 +4,7 @@ import { inline, shown } from "../text/display.js";
 import { checkRange, formatPlace } from "../workspace/place.js";
 import { headOf, type CodePiece, pieceAt, unitOf, wholeFile } from "./match/piece.js";
 import type { Target } from "./types.js";
-import type { Stretch } from "./code/units.js";
+import type { TokenRange } from "./code/units.js";
 import type { CharacterRange, Version } from "./code/version.js";
 
 export function pieceFor(version: Version, { path, line, endLine, text }: Target): CodePiece {
@@ -56,8 +56,8 @@ function statementAt(version: Version, meant: CharacterRange): CodePiece {
 }
 
 /** Cut at each `;` that is not inside round brackets, as those of a `for` are. */
-function statementsIn({ structure: { tokens } }: Version, { start, end }: Stretch): Stretch[] {
-  const statements: Stretch[] = [];
+function statementsIn({ structure: { tokens } }: Version, { start, end }: TokenRange): TokenRange[] {
+  const statements: TokenRange[] = [];
   for (let from = start, at = start; at < end; at++) {
     if (tokens[at]!.text === "(") at = Math.min(Math.max(at, tokens[at]!.mate), end - 1);
     if (tokens[at]!.text !== ";" && at < end - 1) continue;

@@ -101,13 +101,13 @@ export class Walk {
   async *#stepBack({ change: id, piece }: WalkPosition): AsyncGenerator<Revision, WalkPosition | undefined> {
     if (this.#reader.cutOffs.has(id)) throw shallowClone();
     const commit = await this.#reader.commit(id);
-    const ancestors = await this.#ancestors(commit, commit.parents, piece);
-    if (!ancestors.some(({ found }) => found)) ancestors.push(...(await this.#beyondParents(commit, piece, ancestors)));
-    const holders = ancestors.filter(({ found }) => found);
+    const matches = await this.#matchesInParents(commit, commit.parents, piece);
+    if (!matches.some(({ found }) => found)) matches.push(...(await this.#beyondParents(commit, piece, matches)));
+    const holders = matches.filter(({ found }) => found);
     const isIntact = ({ found }: ParentMatch) => changeBetween(found!.piece, piece) !== "modified";
     const main = holders.find(isIntact) ?? holders.toSorted((a, b) => b.found!.score - a.found!.score)[0];
     if (!main?.found) {
-      const { parent, formerFile, original } = ancestors[0] ?? {};
+      const { parent, formerFile, original } = matches[0] ?? {};
       yield { commit, change: "introduced", after: piece, parent, formerFile, original: original?.piece };
       return undefined;
     }
@@ -131,28 +131,27 @@ export class Walk {
 
   async #beyondParents(commit: Commit, piece: CodePiece, inParents: readonly ParentMatch[]): Promise<ParentMatch[]> {
     const grafted = await graftedParents(this.#reader, commit);
-    if (grafted.length > 0) return this.#ancestors(commit, grafted, piece);
+    if (grafted.length > 0) return this.#matchesInParents(commit, grafted, piece);
     const isNewFile = inParents[0] && !inParents.some(({ formerFile }) => formerFile);
     const last = isNewFile && (await beforeDeletion(this.#reader, piece.version, inParents[0]!.parent));
     return last ? [{ parent: last.commit, wasDeleted: true, ...findInFormerFile(piece, last.version) }] : [];
   }
 
-  async #ancestors(commit: Commit, parents: readonly string[], piece: CodePiece): Promise<ParentMatch[]> {
+  async #matchesInParents(commit: Commit, parents: readonly string[], piece: CodePiece): Promise<ParentMatch[]> {
     const files = await Promise.all(parents.map((id) => this.#reader.fileAt(id, piece.version.path)));
     if (parents.length > 1) {
       // A merge differs from each parent in many files, so those are searched only if this one does not settle it.
       const inFile = parents.map((parent, at) => ({ parent, ...findInFormerFile(piece, files[at]) }));
       if (inFile.some(({ found }) => found && changeBetween(found.piece, piece) !== "modified")) return inFile;
     }
-    const ancestors: ParentMatch[] = [];
+    const matches: ParentMatch[] = [];
     for (const [at, parent] of parents.entries()) {
       const changes = () => this.#reader.changes(parent, commit);
-      const ancestor = { parent, ...(await findPredecessor(this.#reader, piece, files[at], changes)) };
-      if (this.#ignored.has(commit.id) && ancestor.formerFile)
-        ancestor.found ??= findByPosition(piece, ancestor.formerFile);
-      ancestors.push(ancestor);
+      const match = { parent, ...(await findPredecessor(this.#reader, piece, files[at], changes)) };
+      if (this.#ignored.has(commit.id) && match.formerFile) match.found ??= findByPosition(piece, match.formerFile);
+      matches.push(match);
     }
-    return ancestors;
+    return matches;
   }
 
   async #positionAt(commit: string, piece: CodePiece): Promise<WalkPosition | undefined> {
@@ -163,10 +162,10 @@ export class Walk {
 
 /** A merge is a step of its own only if it wrote a line that no parent has. */
 function hasOwnLines(piece: CodePiece, parents: readonly ParentMatch[]): boolean {
-  const linesOf = (each: CodePiece) =>
+  const trimmedLinesOf = (each: CodePiece) =>
     textOf(each)
       .split("\n")
       .map((line) => line.trim());
-  const inherited = new Set(parents.flatMap(({ found }) => (found ? linesOf(found.piece) : [])));
-  return linesOf(piece).some((line) => !inherited.has(line));
+  const inherited = new Set(parents.flatMap(({ found }) => (found ? trimmedLinesOf(found.piece) : [])));
+  return trimmedLinesOf(piece).some((line) => !inherited.has(line));
 }

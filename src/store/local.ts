@@ -1,6 +1,6 @@
 /**
  * The history index in the cache folder. It holds every commit that it was ever shown, from any branch, and knows no
- * git: a `Reach` says which rows count. Row numbers depend on the order of indexing, so nothing may be ranked by them.
+ * git: a `CommitSet` says which rows count. Row numbers depend on the order of indexing, so nothing may be ranked by them.
  *
  * Postings are our own rather than FTS5's, because a term's rarity must be counted over reachable commits only, which
  * means visiting every posting: a typed array does that a hundred times faster than rows do.
@@ -15,7 +15,7 @@ import { ALL_PARTS, type CommitFacts, type CommitTerms, FIELDS, PART_OF, type Ro
 import { blockOf, numbersIn, PLACE_UNIT, type PostingBlock, PostingsBuilder, unpacked } from "./postings.js";
 
 /** A set of commits: the commit time of each by row, and 0 for a row that is not in it. */
-export type Reach = { readonly times: Uint32Array; readonly count: number; readonly epoch: number };
+export type CommitSet = { readonly times: Uint32Array; readonly count: number; readonly epoch: number };
 type IndexedCommit = CommitFacts & { row: number; id: string; parts: number };
 
 /** The database was rebuilt, so row numbers from before mean nothing. */
@@ -86,7 +86,7 @@ export class LocalIndex {
     });
   }
 
-  /** 0, which is in no reach, for an id that has no row. */
+  /** 0, which is in no set, for an id that has no row. */
   rowsOf(ids: readonly string[]): number[] {
     const sql = `SELECT json_group_array(iif(found.row ISNULL, 0, iif(stored.id IS value, found.row, -1))) AS list
                  FROM json_each(?) LEFT JOIN commits AS found ON found.id = value
@@ -96,17 +96,17 @@ export class LocalIndex {
     const hidden = `SELECT 1 FROM commits AS stored NOT INDEXED WHERE id IN (SELECT value FROM json_each(?))
                     AND NOT EXISTS (SELECT 1 FROM commits WHERE id = stored.id)`;
     const isDamaged = rows.includes(-1) || (absent.length > 0 && this.#database.get(hidden, JSON.stringify(absent)));
-    return isDamaged ? this.#lose() : rows;
+    return isDamaged ? this.#discardIndex() : rows;
   }
 
   /** In the order of `rows`. */
-  idsOf(reach: Reach, rows: readonly number[]): string[] {
-    const ids = new Map(this.#commitRows(reach, rows).map(({ row, id }) => [row, id]));
+  idsOf(commitSet: CommitSet, rows: readonly number[]): string[] {
+    const ids = new Map(this.#commitRows(commitSet, rows).map(({ row, id }) => [row, id]));
     return rows.map((row) => ids.get(row) as string);
   }
 
-  commits(reach: Reach, rows: readonly number[]): IndexedCommit[] {
-    return this.#commitRows(reach, rows).map((commit) => ({
+  commits(commitSet: CommitSet, rows: readonly number[]): IndexedCommit[] {
+    return this.#commitRows(commitSet, rows).map((commit) => ({
       ...commit,
       lines: commit.lines ?? undefined,
       routine: commit.routine ?? undefined,
@@ -114,23 +114,23 @@ export class LocalIndex {
   }
 
   /** The rows that lack any of `parts`, newest first. */
-  unfinished(reach: Reach, parts: number): number[] {
+  unfinished(commitSet: CommitSet, parts: number): number[] {
     const sqlFor = (copy: number) => `SELECT CAST(json_group_array(row) AS BLOB) AS list FROM commits
       INDEXED BY unfinished_${copy} WHERE parts & ${parts} <> ${parts} AND parts < ${ALL_PARTS}`;
     const rows =
-      reach.count <= FEW_ROWS
-        ? this.#commitRows(reach, rowsIn(reach)).flatMap((commit) => (~commit.parts & parts ? commit.row : []))
+      commitSet.count <= FEW_ROWS
+        ? this.#commitRows(commitSet, rowsIn(commitSet)).flatMap((commit) => (~commit.parts & parts ? commit.row : []))
         : (JSON.parse(String(this.#database.confirmed<{ list: Buffer }>(sqlFor)[0]?.list)) as number[]);
-    const { times } = this.#ifIntact(reach, reach);
+    const { times } = this.#unlessRebuilt(commitSet, commitSet);
     return rows.filter((row) => times[row]).sort((a, b) => (times[b] as number) - (times[a] as number) || a - b);
   }
 
   /** A part that another process saved meanwhile is not saved twice. */
-  save(reach: Reach, batch: ReadonlyMap<number, CommitTerms>): void {
+  save(commitSet: CommitSet, batch: ReadonlyMap<number, CommitTerms>): void {
     this.#database.transaction(() => {
       this.#database.run(`PRAGMA cache_size = -${CACHE_KB.saving}`);
       const postings = new PostingsBuilder();
-      const updates = this.#commitRows(reach, [...batch.keys()]).map((old) => {
+      const updates = this.#commitRows(commitSet, [...batch.keys()]).map((old) => {
         const { parts, fields, files = old.files, lines = old.lines, routine } = batch.get(old.row) as CommitTerms;
         const kind = routine ?? old.routine ?? undefined;
         for (const field of FIELDS) {
@@ -157,9 +157,9 @@ export class LocalIndex {
     });
   }
 
-  /** Of all rows, in the reach or not. */
-  postings(reach: Reach, term: string): PostingBlock[] {
-    const blocks = Array.from({ length: blockOf(reach.times.length) + 1 }, (_, block) => block);
+  /** Of all rows, in the set or not. */
+  postings(commitSet: CommitSet, term: string): PostingBlock[] {
+    const blocks = Array.from({ length: blockOf(commitSet.times.length) + 1 }, (_, block) => block);
     const found = this.#database.all<{ block: number; entries: Buffer | null; copies: number }>(
       `SELECT value AS block, CAST(entries AS BLOB) AS entries,
          (SELECT count(*) FROM postings INDEXED BY terms_2 WHERE block = value AND term = ?) AS copies
@@ -168,9 +168,9 @@ export class LocalIndex {
       JSON.stringify(blocks),
       term,
     );
-    return this.#ifIntact(reach, found)
+    return this.#unlessRebuilt(commitSet, found)
       .filter(({ entries, copies }) => entries || copies > 0)
-      .map(({ block, entries, copies }) => (copies === 1 && unpacked(block, term, entries)) || this.#lose());
+      .map(({ block, entries, copies }) => (copies === 1 && unpacked(block, term, entries)) || this.#discardIndex());
   }
 
   /** The terms that have this text inside them, from any commit. */
@@ -180,24 +180,25 @@ export class LocalIndex {
     return this.#database.confirmed<{ term: Buffer }>(sqlFor, text).map(({ term }) => term.toString());
   }
 
+  /** The keys of the saved reaches. A reach is the set of commits that one tip reaches. */
   reachKeys(): Set<string> {
     return new Set(this.#list<string>("SELECT json_group_array(key) AS list FROM reaches"));
   }
 
-  loadReach(key: string): Reach | undefined {
+  loadReach(key: string): CommitSet | undefined {
     const saved = this.#database.get<{ count: number; times: Buffer | null; checksum: number }>(
       "SELECT count + 0.0 AS count, CAST(times AS BLOB) AS times, checksum + 0.0 AS checksum FROM reaches WHERE key = ?",
       key,
     );
     if (!saved) return undefined;
-    const times = numbersIn(saved.times ?? this.#lose());
-    if (saved.checksum !== reachChecksum(key, saved.count, times)) this.#lose();
+    const times = numbersIn(saved.times ?? this.#discardIndex());
+    if (saved.checksum !== reachChecksum(key, saved.count, times)) this.#discardIndex();
     return { times, count: saved.count, epoch: this.epoch };
   }
 
-  saveReach(key: string, reach: Reach): void {
+  saveReach(key: string, reach: CommitSet): void {
     this.#database.transaction(() => {
-      const { times, count } = this.#ifIntact(reach, reach);
+      const { times, count } = this.#unlessRebuilt(reach, reach);
       const bytes = new Uint8Array(times.buffer, times.byteOffset, times.byteLength);
       const checksum = reachChecksum(key, count, times);
       this.#database.run("INSERT OR REPLACE INTO reaches VALUES (?, ?, ?, ?)", key, count, bytes, checksum);
@@ -221,17 +222,17 @@ export class LocalIndex {
     this.#database.close();
   }
 
-  #commitRows(reach: Reach, rows: readonly number[]): CommitRow[] {
+  #commitRows(commitSet: CommitSet, rows: readonly number[]): CommitRow[] {
     const sql = `SELECT json_group_array(json_array(${COLUMNS})) AS list FROM commits
                  WHERE row IN (SELECT value FROM json_each(?))`;
-    type Values = [number, string, number, number, number | null, Routine | null, number];
-    const found = this.#ifIntact(reach, this.#list<Values>(sql, JSON.stringify(rows)));
+    type StoredValues = [number, string, number, number, number | null, Routine | null, number];
+    const found = this.#unlessRebuilt(commitSet, this.#list<StoredValues>(sql, JSON.stringify(rows)));
     const absent = new Set(rows);
     const commits = found.map(([row, id, parts, files, lines, routine, checksum]) => {
       const commit = { row, id: String(id), parts, files, lines, routine };
-      return absent.delete(row) && checksum === commitChecksum(commit) ? commit : this.#lose();
+      return absent.delete(row) && checksum === commitChecksum(commit) ? commit : this.#discardIndex();
     });
-    return absent.size === 0 ? commits : this.#lose();
+    return absent.size === 0 ? commits : this.#discardIndex();
   }
 
   /** Lists cross as one JSON text, since a driver takes longer over a row than SQLite does. */
@@ -240,31 +241,31 @@ export class LocalIndex {
     return JSON.parse(found?.bytes.toString() ?? "[]") as T[];
   }
 
-  #lose(): never {
+  #discardIndex(): never {
     this.#database.reportDamage();
     throw new IndexLost();
   }
 
-  #ifIntact<T>(reach: Reach, value: T): T {
-    if (reach.epoch !== this.epoch) throw new IndexLost();
+  #unlessRebuilt<T>(commitSet: CommitSet, value: T): T {
+    if (commitSet.epoch !== this.epoch) throw new IndexLost();
     return value;
   }
 }
 
-export function rowsIn({ times }: Reach): number[] {
+export function rowsIn({ times }: CommitSet): number[] {
   const rows: number[] = [];
   for (let row = 1; row < times.length; row++) if (times[row]) rows.push(row);
   return rows;
 }
 
-/** Those of `rows` that are in the reach. */
-export function narrowed(reach: Reach, rows: Iterable<number>): Reach {
-  const times = new Uint32Array(reach.times.length);
+/** Those of `rows` that are in the set. */
+export function narrowed(commitSet: CommitSet, rows: Iterable<number>): CommitSet {
+  const times = new Uint32Array(commitSet.times.length);
   let count = 0;
   for (const row of rows) {
-    if (!reach.times[row] || times[row]) continue;
-    times[row] = reach.times[row];
+    if (!commitSet.times[row] || times[row]) continue;
+    times[row] = commitSet.times[row];
     count++;
   }
-  return { times, count, epoch: reach.epoch };
+  return { times, count, epoch: commitSet.epoch };
 }

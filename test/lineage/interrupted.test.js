@@ -66,7 +66,11 @@ test("authors are named as .mailmap has them now", async () => {
 test("a note is read, and read again by verify", async () => {
   const repo = makeRepo(HISTORY);
   const workspace = workspaceOf(repo);
-  const read = async () => notesOf(await workspace.repository(), repo.commits);
+  const read = async () =>
+    notesOf(
+      await workspace.repository(),
+      repo.commits.map((id) => ({ id })),
+    );
   expect((await read()).size).toBe(0);
   repo.git("notes", "add", "-m", "The balancer drops idle sockets.");
   const [[commit, note]] = await read();

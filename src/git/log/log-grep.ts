@@ -1,10 +1,10 @@
-/** `git log --grep`, as a person would run it: the baseline that the Compare page sets beside our answers. */
+/** Finds commits by their message with `--grep`, which needs no index of ours. */
 import type { Repository } from "../repository.js";
 import { LOG_FLAGS } from "../run.js";
 
 export type LoggedCommit = { commit: string; date: string; subject: string };
 
-/** Newest first. The words are plain text, in any letter case. */
+/** As a person would search: the baseline on the Compare page. Newest first. The words are plain text, in any letter case. */
 export async function commitsMentioning(
   repository: Repository,
   words: readonly string[],

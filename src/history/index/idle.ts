@@ -1,27 +1,27 @@
 /** Finishes the history index between a server's calls, in slices short enough for a call to get in. */
 import { setTimeout } from "node:timers/promises";
 import { Call } from "../../evidence/call.js";
-import type { Reach } from "../../store/local.js";
+import type { CommitSet } from "../../store/local.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Indexer, Pace } from "./indexer.js";
 import type { Tip } from "../reach.js";
 
-type Job = { tip: Tip; reach?: Reach; askedAt: number };
+type IdleJob = { tip: Tip; commitSet?: CommitSet; askedAt: number };
 
 /** Calls come in bursts, and should not share the processor with this. */
 const QUIET_MS = 1000;
 const IDLE_PACE: Pace = { summariesMs: 2000, hunksMs: 2000 };
-const jobs = new WeakMap<Indexer, Job>();
+const jobs = new WeakMap<Indexer, IdleJob>();
 
-/** Without `reach`, all that the tip reaches. The latest request replaces an earlier one. */
+/** Without `commitSet`, all that the tip reaches. The latest request replaces an earlier one. */
 export function continueWhenIdle(
   { workspace, tip }: { workspace: Workspace; tip: Tip },
   indexer: Indexer,
-  reach?: Reach,
+  commitSet?: CommitSet,
 ): void {
   if (!workspace.isServer) return;
   const isRunning = jobs.has(indexer);
-  jobs.set(indexer, { tip, reach, askedAt: performance.now() });
+  jobs.set(indexer, { tip, commitSet, askedAt: performance.now() });
   if (isRunning) return;
   const call = new Call({ signal: workspace.closing });
   void work(indexer, call)
@@ -38,7 +38,7 @@ async function work(indexer: Indexer, call: Call): Promise<void> {
     await setTimeout(Math.max(0, job.askedAt + QUIET_MS - performance.now()), undefined, { signal: call.signal });
     if (job !== jobs.get(indexer)) continue;
     const { messages, hunks } = await indexer.advance(
-      job.reach ?? (await indexer.reach(job.tip, call)),
+      job.commitSet ?? (await indexer.reach(job.tip, call)),
       IDLE_PACE,
       call,
     );

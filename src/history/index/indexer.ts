@@ -9,7 +9,7 @@ import { sha256 } from "../../evidence/hash.js";
 import type { Repository } from "../../git/repository.js";
 import { missingObject } from "../../git/run.js";
 import { ALL_PARTS, type CommitTerms, PART } from "../../store/commit-terms.js";
-import { LocalIndex, type Reach } from "../../store/local.js";
+import { LocalIndex, type CommitSet } from "../../store/local.js";
 import { oncePer, type Workspace } from "../../workspace/workspace.js";
 import { commitIdOf, reachKey, reachOf, type Tip } from "../reach.js";
 import { type Pass, readTerms, TERMS_VERSION } from "./read-terms.js";
@@ -54,8 +54,8 @@ export function indexerOf(workspace: Workspace, repository: Repository): Indexer
 export class Indexer {
   readonly index: LocalIndex;
   readonly #repository: Repository;
-  readonly #reaches = new LRUCache<string, Reach>({ max: 8 });
-  readonly #finished = new WeakSet<Reach>();
+  readonly #reaches = new LRUCache<string, CommitSet>({ max: 8 });
+  readonly #finished = new WeakSet<CommitSet>();
   readonly #unreadable = new LRUCache<string, true>({ max: 10_000, ttl: RETRY_MS });
   #turn: Promise<unknown> = Promise.resolve();
 
@@ -66,7 +66,7 @@ export class Indexer {
     workspace.onClose(() => this.index.close());
   }
 
-  async reach(tip: Tip, call: Call): Promise<Reach> {
+  async reach(tip: Tip, call: Call): Promise<CommitSet> {
     const remembered = () => {
       const reach = this.#reaches.get(reachKey(tip));
       return reach?.epoch === this.index.epoch ? reach : undefined;
@@ -78,26 +78,27 @@ export class Indexer {
     return reach;
   }
 
-  /** Indexes what it can of the reach. An absent object becomes a gap, and is not counted in the backlog. */
-  async advance(reach: Reach, pace: Pace, call: Call): Promise<Backlog> {
-    if (this.#finished.has(reach)) return { messages: 0, hunks: 0 };
+  /** Indexes what it can of the set. An absent object becomes a gap, and is not counted in the backlog. */
+  async advance(commitSet: CommitSet, pace: Pace, call: Call): Promise<Backlog> {
+    if (this.#finished.has(commitSet)) return { messages: 0, hunks: 0 };
     // Counted from now, so that overlapping calls share one wait. Half of a deadline is left for the answer.
     const after = (ms: number) =>
       performance.now() + (ms === Infinity ? call.remainingMs : Math.min(ms, call.remainingMs / 2));
     const [summariesUntil, hunksUntil] = [after(pace.summariesMs), after(pace.hunksMs)];
     return this.#inTurn(call, async () => {
-      const unread = this.index.unfinished(reach, PASSES.summaries.parts);
-      const read = (pass: Pass, rows: readonly number[], until: number) => this.#read(pass, reach, rows, until, call);
+      const unread = this.index.unfinished(commitSet, PASSES.summaries.parts);
+      const read = (pass: Pass, rows: readonly number[], until: number) =>
+        this.#read(pass, commitSet, rows, until, call);
       const summaries = await read("summaries", unread, summariesUntil);
-      if (!summaries.isWhole) await read("messages", this.index.unfinished(reach, PART.message), summariesUntil);
-      const messages = this.index.unfinished(reach, PART.message).length;
+      if (!summaries.isWhole) await read("messages", this.index.unfinished(commitSet, PART.message), summariesUntil);
+      const messages = this.index.unfinished(commitSet, PART.message).length;
       const mustWait = messages > 0 || (pace.isHurried && unread.length >= COLD_START_COMMITS);
-      const due = this.index.unfinished(reach, PART.hunks);
+      const due = this.index.unfinished(commitSet, PART.hunks);
       const { isWhole, left: hunks } = mustWait
         ? { isWhole: true, left: due.length }
         : await read("hunks", due, hunksUntil);
       if (!summaries.isWhole || !isWhole) call.addGap("missingObject", missingObject().gap.detail);
-      else if (messages + hunks === 0) this.#finished.add(reach);
+      else if (messages + hunks === 0) this.#finished.add(commitSet);
       return { messages, hunks };
     });
   }
@@ -116,8 +117,8 @@ export class Indexer {
   }
 
   /** `isWhole` is false if an object was absent, and `left` counts the commits that there was no time for. */
-  async #read(pass: Pass, reach: Reach, due: readonly number[], until: number, call: Call) {
-    const keyOf = (row: number | undefined) => `${pass} ${reach.epoch} ${row}`;
+  async #read(pass: Pass, commitSet: CommitSet, due: readonly number[], until: number, call: Call) {
+    const keyOf = (row: number | undefined) => `${pass} ${commitSet.epoch} ${row}`;
     const rows = this.#unreadable.size > 0 ? due.filter((row) => !this.#unreadable.has(keyOf(row))) : due;
     let isWhole = rows.length === due.length;
     // Git may die before the commit ahead of an unreadable one is known to be complete, so the suspect is read alone.
@@ -128,12 +129,12 @@ export class Indexer {
     let failures = 0;
     const isLate = () => done >= LEAST_COMMITS && performance.now() > until;
     const save = () => {
-      if (batch.size > 0) this.index.save(reach, batch);
+      if (batch.size > 0) this.index.save(commitSet, batch);
       batch = new Map();
       batchTerms = 0;
     };
     while (done < rows.length && failures < MOST_FAILURES && !isLate()) {
-      const names = this.index.idsOf(reach, rows.slice(done, done + (isSuspect ? 1 : COMMITS_A_PROCESS)));
+      const names = this.index.idsOf(commitSet, rows.slice(done, done + (isSuspect ? 1 : COMMITS_A_PROCESS)));
       isSuspect = false;
       try {
         for await (const terms of this.#termsOf(names, pass, call)) {
@@ -143,7 +144,7 @@ export class Indexer {
           if (batchTerms >= BATCH_TERMS) save();
           if (isLate()) break;
           if (done % PROGRESS_COMMITS > 0) continue;
-          call.progress(PASSES[pass].label, reach.count - rows.length + done, reach.count);
+          call.progress(PASSES[pass].label, commitSet.count - rows.length + done, commitSet.count);
           await call.breathe();
         }
       } catch (error) {

@@ -4,7 +4,7 @@
  */
 import { type Call, CouldNotLook } from "../../evidence/call.js";
 import { shallowClone } from "../../git/run.js";
-import { IndexLost, type LocalIndex, narrowed, type Reach, rowsIn } from "../../store/local.js";
+import { IndexLost, type LocalIndex, narrowed, type CommitSet, rowsIn } from "../../store/local.js";
 import { oncePer } from "../../workspace/workspace.js";
 import { type History, isBounded } from "../history.js";
 import { continueWhenIdle } from "./idle.js";
@@ -17,9 +17,9 @@ import { askTeamStore, type TeamAnswer, type TeamQuestion } from "../team/nomina
 export type IndexView = {
   index: LocalIndex;
   /** What the tip reaches within the range and the period; with a team store, only the commits that it nominated or lacks. */
-  all: Reach;
+  all: CommitSet;
   /** The part of `all` that the call asked about. */
-  scope: Reach;
+  scope: CommitSet;
   /** How many commits those two stand for. */
   total: { all: number; scope: number };
   team?: Pick<TeamAnswer, "meaning" | "counts">;
@@ -84,10 +84,11 @@ export async function viewOf(history: History, call: Call): Promise<IndexView> {
   return { index, all, scope, total: { all: all.count, scope: scope.count } };
 }
 
-function within({ since = 0, until = Infinity }: Period, reach: Reach): Reach {
-  if (since === 0 && until === Infinity) return reach;
-  const isWithin = (row: number) => (reach.times[row] as number) >= since && (reach.times[row] as number) <= until;
-  return narrowed(reach, rowsIn(reach).filter(isWithin));
+function within({ since = 0, until = Infinity }: Period, commitSet: CommitSet): CommitSet {
+  if (since === 0 && until === Infinity) return commitSet;
+  const isWithin = (row: number) =>
+    (commitSet.times[row] as number) >= since && (commitSet.times[row] as number) <= until;
+  return narrowed(commitSet, rowsIn(commitSet).filter(isWithin));
 }
 
 export function unfinishedDetail({ messages, hunks }: Backlog, isSaved: boolean): string {
@@ -96,21 +97,21 @@ export function unfinishedDetail({ messages, hunks }: Backlog, isSaved: boolean)
   return `${missing} are not indexed yet; ${remedy}`;
 }
 
-/** `part` says which of the history's commits `reach` holds. */
-async function indexOnce(history: History, part: "all" | "lacking", reach: Reach, call: Call): Promise<void> {
+/** `part` says which of the history's commits `commitSet` holds. */
+async function indexOnce(history: History, part: "all" | "lacking", commitSet: CommitSet, call: Call): Promise<void> {
   const { repository, tip, period, needsDiffs } = history;
-  const key = JSON.stringify([repository.topLevel, reachKey(tip), period, needsDiffs, part, reach.epoch]);
+  const key = JSON.stringify([repository.topLevel, reachKey(tip), period, needsDiffs, part, commitSet.epoch]);
   if (waitsOf(call).has(key)) return;
-  await indexForCall(history, reach, call);
+  await indexForCall(history, commitSet, call);
   waitsOf(call).add(key);
 }
 
-async function indexForCall(history: History, reach: Reach, call: Call): Promise<void> {
-  if (reach.count === 0) return;
+async function indexForCall(history: History, commitSet: CommitSet, call: Call): Promise<void> {
+  if (commitSet.count === 0) return;
   const indexer = indexerOf(history.workspace, history.repository);
   const pace = { ...CALL_PACE, isHurried: !history.needsDiffs };
-  const backlog = await call.attempt(() => indexer.advance(reach, pace, call));
+  const backlog = await call.attempt(() => indexer.advance(commitSet, pace, call));
   if (backlog && backlog.messages + backlog.hunks === 0) return;
   if (backlog) call.addGap("indexUnfinished", unfinishedDetail(backlog, indexer.index.isSaved));
-  continueWhenIdle(history, indexer, reach);
+  continueWhenIdle(history, indexer, commitSet);
 }

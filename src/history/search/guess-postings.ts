@@ -1,6 +1,6 @@
 /** The commits that may hold one of the caller's guesses. The index has no word order, so only their text can confirm it. */
 import { PART_OF } from "../../store/commit-terms.js";
-import type { LocalIndex, Reach } from "../../store/local.js";
+import type { LocalIndex, CommitSet } from "../../store/local.js";
 import { OCCURRENCES, occurrenceIn, type PostingBlock, rowIn } from "../../store/postings.js";
 import { partsOf, STOP_TERMS, stemOf, termsOfWord, wordsOf } from "../../text/terms.js";
 import { countHolders } from "./match.js";
@@ -10,32 +10,33 @@ const FEW_HOLDERS = 10;
 const SHORTEST_FRAGMENT = 4;
 
 /** Where all its words are in one part of a commit, or it is written as one word. One entry for each commit and field. */
-export function guessPostings(index: LocalIndex, reach: Reach, text: string): PostingBlock[] {
+export function guessPostings(index: LocalIndex, commitSet: CommitSet, text: string): PostingBlock[] {
   const parts = partsOf(text);
   const joined = parts.join("");
   // The whole of a name is left out, since the guess may be a part of a longer one.
   const all = [...new Set(wordsOf(text).flatMap(termsOfWord))].filter((term, _, terms) =>
     terms.length > 1 && /^\w+$/.test(term) ? parts.some((part) => stemOf(part) === term) : true,
   );
-  const telling = all.filter((term) => !STOP_TERMS.has(term));
+  const distinctive = all.filter((term) => !STOP_TERMS.has(term));
   const found = [
-    together(
-      (telling.length > 0 ? telling : all).map((term) => index.postings(reach, term)),
-      reach,
+    intersection(
+      (distinctive.length > 0 ? distinctive : all).map((term) => index.postings(commitSet, term)),
+      commitSet,
     ),
   ];
-  if (parts.length > 1) for (const term of new Set([joined, stemOf(joined)])) found.push(index.postings(reach, term));
-  else if (joined.length >= SHORTEST_FRAGMENT && countHolders(found.flat(), reach).commits < FEW_HOLDERS)
-    for (const term of index.termsHolding(joined)) found.push(index.postings(reach, term));
-  return united(found.flat());
+  if (parts.length > 1)
+    for (const term of new Set([joined, stemOf(joined)])) found.push(index.postings(commitSet, term));
+  else if (joined.length >= SHORTEST_FRAGMENT && countHolders(found.flat(), commitSet).commits < FEW_HOLDERS)
+    for (const term of index.termsHolding(joined)) found.push(index.postings(commitSet, term));
+  return union(found.flat());
 }
 
 /** The entries of the rarest term, for the commits that hold every term in the same part. */
-function together(terms: readonly PostingBlock[][], reach: Reach): PostingBlock[] {
+function intersection(terms: readonly PostingBlock[][], commitSet: CommitSet): PostingBlock[] {
   const partIn = (entry: number) => PART_OF[OCCURRENCES[occurrenceIn(entry)]?.field ?? "touched"];
   let shared: Uint8Array | undefined;
   for (const postings of terms) {
-    const held = new Uint8Array(reach.times.length);
+    const held = new Uint8Array(commitSet.times.length);
     for (const block of postings) {
       for (const entry of block.entries) {
         const row = rowIn(block, entry);
@@ -44,14 +45,14 @@ function together(terms: readonly PostingBlock[][], reach: Reach): PostingBlock[
     }
     shared = held;
   }
-  const counts = terms.map((postings) => countHolders(postings, reach).commits);
+  const counts = terms.map((postings) => countHolders(postings, commitSet).commits);
   return (terms[counts.indexOf(Math.min(...counts))] ?? []).map((block) => ({
     ...block,
     entries: block.entries.filter((entry) => (shared?.[rowIn(block, entry)] ?? 0) & partIn(entry)),
   }));
 }
 
-function united(postings: readonly PostingBlock[]): PostingBlock[] {
+function union(postings: readonly PostingBlock[]): PostingBlock[] {
   const blocks = new Map<number, Map<number, number>>();
   for (const block of postings) {
     const entries = blocks.get(block.firstRow) ?? new Map<number, number>();

@@ -1,9 +1,9 @@
 /**
  * Scores every commit that holds a query's terms (BM25F without term counts) and picks the best. It sees only postings
- * and commit times, and its result does not depend on row numbers or on commits outside the reach.
+ * and commit times, and its result does not depend on row numbers or on commits outside the set.
  */
 import { type Field, PART, PART_OF } from "../../store/commit-terms.js";
-import type { Reach } from "../../store/local.js";
+import type { CommitSet } from "../../store/local.js";
 import { OCCURRENCES, occurrenceIn, type PostingBlock, rowIn } from "../../store/postings.js";
 
 export type TermPostings = {
@@ -45,10 +45,10 @@ const IS_ROUTINE = Uint8Array.from(OCCURRENCES, ({ isRoutine }) => Number(isRout
 const IS_MESSAGE = Uint8Array.from(OCCURRENCES, ({ field }) => Number(field === "subject" || field === "body"));
 const saturated = (strength: number) => strength / (strength + HALF_STRENGTH * UNIT);
 
-/** How many commits of the reach hold the term anywhere, and how many in their message. */
+/** How many commits of the set hold the term anywhere, and how many in their message. */
 export function countHolders(
   postings: readonly PostingBlock[],
-  { times }: Reach,
+  { times }: CommitSet,
 ): { commits: number; messages: number } {
   const seen = new Uint8Array(times.length);
   let commits = 0;
@@ -67,7 +67,7 @@ export function countHolders(
 }
 
 /** The newest `limit` rows among those that hold nearly as much of the query as any does. */
-export function newestRows(terms: readonly TermPostings[], { times }: Reach, limit: number): number[] {
+export function newestRows(terms: readonly TermPostings[], { times }: CommitSet, limit: number): number[] {
   const held = new Float32Array(times.length);
   for (const { postings, share } of terms) {
     const rows = new Set(postings.flatMap((block) => Array.from(block.entries, (entry) => rowIn(block, entry))));
@@ -85,7 +85,7 @@ export function newestRows(terms: readonly TermPostings[], { times }: Reach, lim
 export function bestRows(
   terms: readonly TermPostings[],
   context: readonly TermPostings[],
-  scope: Reach,
+  scope: CommitSet,
   limit: number,
 ): number[] {
   const { times } = scope;
@@ -136,7 +136,7 @@ function topRows(scores: Float32Array, times: Uint32Array, limit: number): numbe
 }
 
 /** What one term earned each of these rows. The points of a row add up to what `bestRows` gave it for the term. */
-export function fieldPoints({ postings, share, weighing }: TermPostings, rows: Reach): Map<number, FieldPoints> {
+export function fieldPoints({ postings, share, weighing }: TermPostings, rows: CommitSet): Map<number, FieldPoints> {
   const found = new Map<number, [Field, number][]>();
   for (const block of postings) {
     for (const entry of block.entries) {
@@ -161,7 +161,10 @@ export function fieldPoints({ postings, share, weighing }: TermPostings, rows: R
 }
 
 /** The rows that first added a term, and those that removed it if none has added or touched it since. */
-export function firstAndLastRows({ postings }: TermPostings, { times }: Reach): { first: number[]; last: number[] } {
+export function firstAndLastRows(
+  { postings }: TermPostings,
+  { times }: CommitSet,
+): { first: number[]; last: number[] } {
   const found = { first: [] as number[], last: [] as number[] };
   let [firstTime, lastTime] = [Infinity, 0];
   for (const block of postings) {

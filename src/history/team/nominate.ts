@@ -6,7 +6,7 @@ import { LRUCache } from "lru-cache";
 import { type Call, CouldNotLook } from "../../evidence/call.js";
 import type { Signal } from "../../evidence/signals.js";
 import { embedderOf } from "../../models/embedder.js";
-import { type LocalIndex, narrowed, type Reach } from "../../store/local.js";
+import { type LocalIndex, narrowed, type CommitSet } from "../../store/local.js";
 import { teamStoreOf } from "../../store/open.js";
 import type { Nomination, TeamStore } from "../../store/team.js";
 import { oncePer, type Workspace } from "../../workspace/workspace.js";
@@ -17,12 +17,12 @@ import { indexedName, reachKey } from "../reach.js";
 /** What to ask of a team store. `ids` are commits that must be searched whatever it says. */
 export type TeamQuestion = { text: string; limit: number; ids?: readonly string[] };
 /** The history's commits as rows of the local index, and those of them that the call asked about. */
-type LocalRows = { index: LocalIndex; all: Reach; scope: Reach };
+type LocalRows = { index: LocalIndex; all: CommitSet; scope: CommitSet };
 
 export type TeamAnswer = {
   /** Both are to be searched locally. */
-  lacking: Reach;
-  nominees: Reach;
+  lacking: CommitSet;
+  nominees: CommitSet;
   meaning: ReadonlyMap<string, readonly Signal[]>;
   counts: Nomination["counts"];
 };
@@ -36,12 +36,15 @@ const MEANING_POINTS = 0.35;
 const NEAREST_COMMITS = 10;
 /** A store that kept a caller waiting and then failed is left alone for a while. */
 const SLOW_FAILURE_MS = 2000;
-const REST_MS = 30_000;
+const BACKOFF_MS = 30_000;
 const COVERAGE_MS = 300_000;
 
 const stateOf = oncePer<
   Workspace,
-  { rest?: { until: number; failure: CouldNotLook }; lacking: LRUCache<string, { reach: Reach; newestHeld: string }> }
+  {
+    backoff?: { until: number; failure: CouldNotLook };
+    lacking: LRUCache<string, { commitSet: CommitSet; newestHeld: string }>;
+  }
 >(() => ({ lacking: new LRUCache({ max: 4, ttl: COVERAGE_MS }) }));
 
 /** Undefined where the whole history must be searched locally: with a gap if the store failed, else it lacks it all. */
@@ -54,13 +57,13 @@ export function askTeamStore(
   const state = stateOf(history.workspace);
   return call.attempt(async () => {
     const started = performance.now();
-    if (state.rest && started < state.rest.until) throw state.rest.failure;
+    if (state.backoff && started < state.backoff.until) throw state.backoff.failure;
     try {
       return await ask(history, local, question, call);
     } catch (error) {
       const isSlow = performance.now() - started > SLOW_FAILURE_MS;
       if (isSlow && error instanceof CouldNotLook && error.gap.kind === "unavailable") {
-        state.rest = { until: performance.now() + REST_MS, failure: error };
+        state.backoff = { until: performance.now() + BACKOFF_MS, failure: error };
       }
       throw error;
     }
@@ -116,24 +119,24 @@ async function lackingIn(
   history: History,
   { index, all }: LocalRows,
   call: Call,
-): Promise<Reach> {
+): Promise<CommitSet> {
   const cache = stateOf(history.workspace).lacking;
   // Clones of one project have the same key, and each has its own row numbers.
   const name = JSON.stringify([history.repository.topLevel, key, all.epoch, reachKey(history.tip), history.period]);
   const earlier = cache.get(name);
-  if (earlier && (await store.held(key, [earlier.newestHeld], call)).length > 0) return earlier.reach;
+  if (earlier && (await store.held(key, [earlier.newestHeld], call)).length > 0) return earlier.commitSet;
   const { lacking, held } = await coverageOf(history, store, key, call);
-  const reach = narrowed(all, index.rowsOf([...lacking].map((id) => indexedName(id, history.tip))));
-  if (held[0]) cache.set(name, { reach, newestHeld: held[0] });
-  return reach;
+  const commitSet = narrowed(all, index.rowsOf([...lacking].map((id) => indexedName(id, history.tip))));
+  if (held[0]) cache.set(name, { commitSet, newestHeld: held[0] });
+  return commitSet;
 }
 
-function timesOf({ times }: Reach): { sinceTime: number; untilTime: number } {
+function timesOf({ times }: CommitSet): { sinceTime: number; untilTime: number } {
   let [sinceTime, untilTime] = [2 ** 32, 0];
   for (const time of times) {
     if (time > untilTime) untilTime = time;
     if (time > 0 && time < sinceTime) sinceTime = time;
   }
-  // A reach holds a commit of time 0 as 1.
+  // A set holds a commit of time 0 as 1.
   return { sinceTime: sinceTime - 1, untilTime };
 }

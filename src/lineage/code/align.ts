@@ -67,8 +67,8 @@ function uniquePairs(a: readonly string[], b: readonly string[], [aFrom, aTo, bF
 }
 
 function longestInOrder(pairs: readonly Pair[]): Pair[] {
-  type Link = { pair: Pair; previous: Link | undefined };
-  const tails: Link[] = [];
+  type LinkedPair = { pair: Pair; previous: LinkedPair | undefined };
+  const tails: LinkedPair[] = [];
   for (const pair of pairs) {
     const at = firstWhere(tails, (tail) => tail.pair[1] >= pair[1]);
     tails[at] = { pair, previous: tails[at - 1] };

@@ -1,4 +1,4 @@
-/** Weighs the words of a stretch of code, so that two stretches can be compared whatever their layout. */
+/** Weighs the words of a range of tokens, so that two ranges can be compared whatever their layout. */
 import type { Token } from "./tokens.js";
 
 export type Bag = { readonly weights: ReadonlyMap<string, number>; readonly total: number };

@@ -157,7 +157,7 @@ function pairBrackets(tokens: Token[]): void {
 }
 
 /** The tokens' texts without what a formatter changes: semicolons, trailing commas and the style of quotes. */
-export function essenceOf(tokens: readonly Token[]): string[] {
+export function withoutFormatting(tokens: readonly Token[]): string[] {
   return tokens.flatMap(({ text, type }, at) => {
     if (text === ";" || (text === "," && ")]}".includes(tokens[at + 1]?.text ?? ")"))) return [];
     return type === "string" ? text.replace(/\\?['"`]/g, '"') : text;

@@ -3,10 +3,10 @@ import { firstWhere } from "../../text/sorted.js";
 import { type Dialect, type Token, tokenize } from "./tokens.js";
 
 /** Token indexes; `end` is exclusive. */
-export type Stretch = { readonly start: number; readonly end: number };
+export type TokenRange = { readonly start: number; readonly end: number };
 
 /** What starts on one line. An `else`, `catch` or `finally` is a unit of its own, after the one that it continues. */
-export type CodeUnit = Stretch & {
+export type CodeUnit = TokenRange & {
   /** Where the body starts; `end` if there is none. */
   readonly headEnd: number;
   /** `statement`, `function`, `type`, or a kind of control flow such as `if` or `loop`. */
@@ -61,8 +61,8 @@ export class Structure {
     return firstWhere(this.tokens, (token) => token.start >= offset);
   }
 
-  /** The units that start inside a stretch. */
-  unitsIn({ start, end }: Stretch): CodeUnit[] {
+  /** The units that start inside a range of tokens. */
+  unitsIn({ start, end }: TokenRange): CodeUnit[] {
     const from = (token: number) => firstWhere(this.units, (unit) => unit.start >= token);
     return this.units.slice(from(start), from(end));
   }
@@ -75,7 +75,7 @@ export class Structure {
   }
 
   /** Part of a line, or of several, taken as a statement. */
-  fragment({ start, end }: Stretch): CodeUnit {
+  fragment({ start, end }: TokenRange): CodeUnit {
     return { start, headEnd: end, end, kind: "statement", parent: this.unitAround(start) };
   }
 

@@ -4,7 +4,7 @@ import { decodeText } from "../../text/decode.js";
 import { Lines } from "../../text/lines.js";
 import { align } from "./align.js";
 import { type Dialect, dialectOf, PROSE } from "./tokens.js";
-import { type Stretch, Structure } from "./units.js";
+import { type TokenRange, Structure } from "./units.js";
 
 /** Character offsets; `to` is exclusive. */
 export type CharacterRange = { readonly from: number; readonly to: number };
@@ -94,18 +94,18 @@ export class Version {
     return partners;
   }
 
-  extentOf({ start, end }: Stretch): CharacterRange {
+  extentOf({ start, end }: TokenRange): CharacterRange {
     const { tokens } = this.structure;
     const last = tokens[end - 1]!;
     return { from: tokens[start]!.start, to: last.start + last.text.length };
   }
 
-  stretchOf({ from, to }: CharacterRange): Stretch {
+  tokenRangeOf({ from, to }: CharacterRange): TokenRange {
     return { start: this.structure.tokenFrom(from), end: this.structure.tokenFrom(to) };
   }
 
-  tokensOn(startLine: number, endLine: number): Stretch {
-    return this.stretchOf({ from: this.lines.startOf(startLine), to: this.lines.startOf(endLine + 1) });
+  tokensOn(startLine: number, endLine: number): TokenRange {
+    return this.tokenRangeOf({ from: this.lines.startOf(startLine), to: this.lines.startOf(endLine + 1) });
   }
 
   #trimmedLines(): string[] {

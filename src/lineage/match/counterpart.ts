@@ -3,7 +3,7 @@ import { statementBeforeExtraction } from "./extraction.js";
 import { fragmentsFor, fragmentWithin } from "./fragments.js";
 import { areHalvesOf, type Likeness, likeness, SAME_CODE, type UnitInFile } from "./likeness.js";
 import { shortlist } from "./shortlist.js";
-import type { Stretch } from "../code/units.js";
+import type { TokenRange } from "../code/units.js";
 import type { Version } from "../code/version.js";
 
 /** A file that the code may have come from. */
@@ -99,6 +99,6 @@ function matchesIn(version: Version, site: UnitInFile, isSameFile: boolean, most
   return matches.filter((match) => !isWrapper(match)).sort((a, b) => b.score - a.score);
 }
 
-function overlaps(a: Stretch, b: Stretch): boolean {
+function overlaps(a: TokenRange, b: TokenRange): boolean {
   return a.start < b.end && b.start < a.end;
 }

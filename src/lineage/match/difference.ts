@@ -2,7 +2,7 @@
 import type { Step } from "../../evidence/results.js";
 import { differencesOf } from "../code/align.js";
 import type { CodePiece } from "./piece.js";
-import { essenceOf, type Token } from "../code/tokens.js";
+import { withoutFormatting, type Token } from "../code/tokens.js";
 import type { Version } from "../code/version.js";
 
 /** Undefined if the change left it alone. An edit to its comments counts as reformatting. */
@@ -13,7 +13,8 @@ export function changeBetween(
   const isSamePath = before.version.path === after.version.path;
   if (after.shape === "file") return isSamePath ? undefined : "moved";
   const isSameText = textOf(before) === textOf(after);
-  if (!isSameText && !areEqual(essenceOf(tokensOf(before)), essenceOf(tokensOf(after)))) return "modified";
+  if (!isSameText && !areEqual(withoutFormatting(tokensOf(before)), withoutFormatting(tokensOf(after))))
+    return "modified";
   if (!isSamePath) return "moved";
   if (!isInPlace(before, after)) return "moved";
   return isSameText && indentOf(before) === indentOf(after) ? undefined : "reformatted";
@@ -30,7 +31,7 @@ function isInPlace(before: CodePiece, after: CodePiece): boolean {
 
 /** Whether they differ by more than layout, comments and names that changed throughout the file. */
 export function differInLogic(before: CodePiece, after: CodePiece): boolean {
-  const [old, now] = [essenceOf(tokensOf(before)), essenceOf(tokensOf(after))];
+  const [old, now] = [withoutFormatting(tokensOf(before)), withoutFormatting(tokensOf(after))];
   if (old.length !== now.length) return true;
   const renames = new Map<string, string>();
   for (const [at, name] of old.entries()) {
@@ -61,9 +62,9 @@ const KEYWORD_VALUES = /^(?:true|false|null|nil|none|undefined|and|or|break|cont
 /** Whether the line that opens it differs, as against its body. */
 export function differInHead(before: CodePiece, after: CodePiece): boolean {
   const head = (piece: CodePiece) => {
-    const { start, end } = piece.version.stretchOf(piece);
+    const { start, end } = piece.version.tokenRangeOf(piece);
     const [unit] = piece.shape === "range" ? [] : piece.version.structure.unitsIn({ start, end: start + 1 });
-    return essenceOf(piece.version.structure.tokens.slice(start, Math.min(end, unit?.headEnd ?? end)));
+    return withoutFormatting(piece.version.structure.tokens.slice(start, Math.min(end, unit?.headEnd ?? end)));
   };
   return !areEqual(head(before), head(after));
 }
@@ -85,7 +86,7 @@ export function textOf({ version, from, to }: CodePiece): string {
 }
 
 function tokensOf(piece: CodePiece): Token[] {
-  const { start, end } = piece.version.stretchOf(piece);
+  const { start, end } = piece.version.tokenRangeOf(piece);
   return piece.version.structure.tokens.slice(start, end);
 }
 

@@ -1,7 +1,7 @@
 /** Naming a part of a statement splits it in two, and what is left may be too little like the original to match it. */
 import { isNameOrLiteral } from "../code/bag.js";
 import type { UnitInFile } from "./likeness.js";
-import type { Stretch, CodeUnit } from "../code/units.js";
+import type { TokenRange, CodeUnit } from "../code/units.js";
 import type { Version } from "../code/version.js";
 
 /** Of the old statement's words, the share that the two new ones must hold between them. */
@@ -25,14 +25,14 @@ export function statementBeforeExtraction({ version, unit }: UnitInFile, before:
 
   const assignment = version.tokensOn(first - 1, first - 1);
   const sign = tokens.slice(assignment.start, assignment.end).findIndex(({ text }) => ASSIGNS.test(text));
-  const names = wordsIn(version, { start: assignment.start, end: assignment.start + Math.max(0, sign) });
-  const [ours, theirs] = [wordsIn(version, unit), wordsIn(before, old)];
+  const names = namesAndLiteralsIn(version, { start: assignment.start, end: assignment.start + Math.max(0, sign) });
+  const [ours, theirs] = [namesAndLiteralsIn(version, unit), namesAndLiteralsIn(before, old)];
   if (!names.some((name) => ours.includes(name) && !theirs.includes(name))) return undefined;
-  const both = new Set([...ours, ...wordsIn(version, assignment)]);
+  const both = new Set([...ours, ...namesAndLiteralsIn(version, assignment)]);
   const kept = theirs.filter((word) => both.has(word));
   return kept.length >= Math.max(LEAST_WORDS, LEAST_SHARE_KEPT * theirs.length) ? old : undefined;
 }
 
-function wordsIn({ structure }: Version, { start, end }: Stretch): string[] {
+function namesAndLiteralsIn({ structure }: Version, { start, end }: TokenRange): string[] {
   return structure.tokens.slice(start, end).flatMap((token) => (isNameOrLiteral(token) ? token.text : []));
 }

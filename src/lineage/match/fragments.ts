@@ -3,8 +3,8 @@ import { LRUCache } from "lru-cache";
 import { align } from "../code/align.js";
 import { isNameOrLiteral } from "../code/bag.js";
 import type { UnitInFile } from "./likeness.js";
-import { essenceOf } from "../code/tokens.js";
-import type { Stretch, CodeUnit } from "../code/units.js";
+import { withoutFormatting } from "../code/tokens.js";
+import type { TokenRange, CodeUnit } from "../code/units.js";
 import type { Version } from "../code/version.js";
 
 const LONGEST_HUNK_TOKENS = 3000;
@@ -19,33 +19,33 @@ const alignments = new LRUCache<string, Int32Array>({ max: 200 });
 export function fragmentsFor(site: UnitInFile, version: Version, isSameFile: boolean): CodeUnit[] {
   if (site.unit.kind !== "statement") return [];
   const inPlace = isSameFile ? alignedInHunk(site, version) : undefined;
-  return (inPlace ? [inPlace] : repeatsOf(site, version)).map((stretch) => unitAt(version, stretch));
+  return (inPlace ? [inPlace] : repeatsOf(site, version)).map((tokenRange) => unitAt(version, tokenRange));
 }
 
 /** Where a part of one statement stands in another version of that statement. */
-export function fragmentWithin(part: UnitInFile, ours: Stretch, theirs: UnitInFile): CodeUnit | undefined {
-  const aligned = alignedStretch(part, ours, theirs.version, theirs.unit) ?? valueInPlaceOf(part, ours, theirs);
+export function fragmentWithin(part: UnitInFile, ours: TokenRange, theirs: UnitInFile): CodeUnit | undefined {
+  const aligned = alignedRange(part, ours, theirs.version, theirs.unit) ?? valueInPlaceOf(part, ours, theirs);
   return aligned && unitAt(theirs.version, aligned);
 }
 
 /** A lone value has nothing in common with the value that it replaced, but what stands on either side. */
-function valueInPlaceOf({ version, unit }: UnitInFile, ours: Stretch, theirs: UnitInFile): Stretch | undefined {
+function valueInPlaceOf({ version, unit }: UnitInFile, ours: TokenRange, theirs: UnitInFile): TokenRange | undefined {
   const [now, old] = [version.structure.tokens, theirs.version.structure.tokens];
-  const isLone = essenceOf(now.slice(unit.start, unit.end)).length === 1;
+  const isLone = withoutFormatting(now.slice(unit.start, unit.end)).length === 1;
   const start = theirs.unit.start + unit.start - ours.start;
   const haveOneLength = ours.end - ours.start === theirs.unit.end - theirs.unit.start;
   const isInPlace = [-2, -1, 1].every((offset) => now[unit.start + offset]?.text === old[start + offset]?.text);
   return isLone && haveOneLength && isInPlace ? { start, end: start + 1 } : undefined;
 }
 
-function unitAt({ structure }: Version, { start, end }: Stretch): CodeUnit {
+function unitAt({ structure }: Version, { start, end }: TokenRange): CodeUnit {
   const [whole] = structure.unitsIn({ start, end: start + 1 });
   const isWhole = whole?.kind === "statement" && whole.end >= end && whole.end - end <= 1;
   return isWhole ? whole : structure.fragment({ start, end });
 }
 
 /** By a diff of the tokens between the nearest unchanged lines above and below. */
-function alignedInHunk(site: UnitInFile, version: Version): Stretch | undefined {
+function alignedInHunk(site: UnitInFile, version: Version): TokenRange | undefined {
   const { version: home, unit } = site;
   const partners = home.linesIn(version);
   const { tokens } = home.structure;
@@ -55,18 +55,18 @@ function alignedInHunk(site: UnitInFile, version: Version): Stretch | undefined 
   while (below < partners.length && partners[below]! < 0) below++;
   const ours = home.tokensOn(above + 2, below);
   const theirs = version.tokensOn((partners[above] ?? -1) + 2, partners[below] ?? version.lines.count);
-  return alignedStretch(site, ours, version, theirs);
+  return alignedRange(site, ours, version, theirs);
 }
 
-function alignedStretch(
+function alignedRange(
   { version: home, unit }: UnitInFile,
-  ours: Stretch,
+  ours: TokenRange,
   version: Version,
-  theirs: Stretch,
-): Stretch | undefined {
+  theirs: TokenRange,
+): TokenRange | undefined {
   if (Math.max(ours.end - ours.start, theirs.end - theirs.start) > LONGEST_HUNK_TOKENS) return undefined;
 
-  const texts = (file: Version, { start, end }: Stretch) =>
+  const texts = (file: Version, { start, end }: TokenRange) =>
     file.structure.tokens.slice(start, end).map(({ text, type }) => (type === "string" ? text.slice(1, -1) : text));
   const key = [
     home.id,
@@ -86,14 +86,14 @@ function alignedStretch(
   if (partnersOfUnit.length === 0) return undefined;
   const aligned = { start: theirs.start + partnersOfUnit[0]!, end: theirs.start + partnersOfUnit.at(-1)! + 1 };
   const longer = Math.max(
-    essenceOf(home.structure.tokens.slice(unit.start, unit.end)).length,
+    withoutFormatting(home.structure.tokens.slice(unit.start, unit.end)).length,
     aligned.end - aligned.start,
   );
   return partnersOfUnit.length >= LEAST_SHARE_PAIRED * longer ? aligned : undefined;
 }
 
 /** The very same tokens, anywhere in the file. */
-function repeatsOf({ version: home, unit }: UnitInFile, { structure }: Version): Stretch[] {
+function repeatsOf({ version: home, unit }: UnitInFile, { structure }: Version): TokenRange[] {
   const wanted = home.structure.tokens.slice(unit.start, unit.end);
   if (";,".includes(wanted.at(-1)!.text)) wanted.pop();
   if (wanted.filter(isNameOrLiteral).length < LEAST_WORDS) return [];

@@ -3,7 +3,7 @@ import { differencesOf } from "../code/align.js";
 import { isNameOrLiteral } from "../code/bag.js";
 import { findCounterpart, type Match, type FilePair } from "./counterpart.js";
 import { weightOf } from "./likeness.js";
-import type { Stretch, CodeUnit } from "../code/units.js";
+import type { TokenRange, CodeUnit } from "../code/units.js";
 import type { CharacterRange, Version } from "../code/version.js";
 
 export type CodePiece = CharacterRange & {
@@ -17,26 +17,26 @@ export type FoundPiece = { piece: CodePiece; score: number };
 /** What a caller means by these lines. Undefined if the file holds nothing to follow. */
 export function pieceAt(version: Version, startLine: number, endLine: number): CodePiece | undefined {
   const { lines, structure } = version;
-  const stretch = version.tokensOn(startLine, endLine);
-  if (stretch.start === stretch.end) {
+  const tokenRange = version.tokensOn(startLine, endLine);
+  if (tokenRange.start === tokenRange.end) {
     if (!version.isProse && /\w/.test(lines.slice(startLine, endLine)))
       return pieceAt(version.asProse(), startLine, endLine);
     // A blank line belongs with the code below it.
-    const nearest = structure.tokens[stretch.start] ?? structure.tokens.at(-1);
+    const nearest = structure.tokens[tokenRange.start] ?? structure.tokens.at(-1);
     return nearest && pieceAt(version, nearest.line, nearest.line);
   }
-  const units = structure.unitsIn(stretch);
+  const units = structure.unitsIn(tokenRange);
   const isDecorator = (unit: CodeUnit) => /^[@#]$/.test(structure.tokens[unit.start]!.text) && unit.name === undefined;
   const first = units.find((unit) => !isDecorator(unit)) ?? units[0];
-  const of = (shape: CodePiece["shape"], part: Stretch) => ({ version, shape, ...version.extentOf(part) });
+  const of = (shape: CodePiece["shape"], part: TokenRange) => ({ version, shape, ...version.extentOf(part) });
   if (!first) {
-    const closed = structure.unitAround(stretch.start);
-    return closed ? of("unit", closed) : of("range", stretch);
+    const closed = structure.unitAround(tokenRange.start);
+    return closed ? of("unit", closed) : of("range", tokenRange);
   }
   if (startLine === endLine) return of("unit", first);
-  const lastLine = structure.tokens[stretch.end - 1]!.line;
+  const lastLine = structure.tokens[tokenRange.end - 1]!.line;
   const last = structure.chainOf(first).find(({ end }) => structure.tokens[end - 1]!.line === lastLine);
-  if (!last) return of("range", stretch);
+  if (!last) return of("range", tokenRange);
   return of(last === first ? "unit" : "chain", { start: first.start, end: last.end });
 }
 
@@ -84,7 +84,7 @@ export function findUntouched(piece: CodePiece, other: Version): CodePiece | und
 /** The same characters may lie inside a comment or a string in another version, where they can only be read as prose. */
 export function withTokens(piece: CodePiece): CodePiece | undefined {
   if (piece.shape === "file") return piece;
-  const { start, end } = piece.version.stretchOf(piece);
+  const { start, end } = piece.version.tokenRangeOf(piece);
   if (start < end) return piece;
   return piece.version.isProse ? undefined : withTokens({ ...piece, version: piece.version.asProse(), shape: "range" });
 }
@@ -126,10 +126,10 @@ const LEAST_BODY_TOKENS = 12;
 /** The unit that a piece starts with. */
 export function unitOf(piece: CodePiece): CodeUnit {
   const { structure } = piece.version;
-  const stretch = piece.version.stretchOf(piece);
-  const [unit] = structure.unitsIn({ start: stretch.start, end: stretch.start + 1 });
-  const isWhole = unit && (unit.headEnd <= stretch.end || unit.kind !== "statement");
-  return isWhole ? unit : structure.fragment(stretch);
+  const tokenRange = piece.version.tokenRangeOf(piece);
+  const [unit] = structure.unitsIn({ start: tokenRange.start, end: tokenRange.start + 1 });
+  const isWhole = unit && (unit.headEnd <= tokenRange.end || unit.kind !== "statement");
+  return isWhole ? unit : structure.fragment(tokenRange);
 }
 
 /** A range is followed by its weightiest statements. */
@@ -139,15 +139,15 @@ const LEAST_RANGE_SHARE = 0.25;
 
 function findRange(piece: CodePiece, files: FilePair): { found?: FoundPiece; original?: FoundPiece } {
   const { version } = piece;
-  const stretch = version.stretchOf(piece);
-  const members = membersOf(version, stretch)
+  const tokenRange = version.tokenRangeOf(piece);
+  const members = membersOf(version, tokenRange)
     .map(({ unit, isClipped }) => {
       const part = isClipped ? version.structure.fragment({ start: unit.start, end: unit.headEnd }) : unit;
       return { unit, isClipped, weight: weightOf({ version, unit: part }) };
     })
     .sort((a, b) => b.weight - a.weight);
   const searched = members
-    .filter(({ unit }, rank) => rank < MOST_MEMBERS || unit.start === stretch.start || unit.end === stretch.end)
+    .filter(({ unit }, rank) => rank < MOST_MEMBERS || unit.start === tokenRange.start || unit.end === tokenRange.end)
     .map((member) => ({ ...member, ...findCounterpart({ version, unit: member.unit }, files) }));
   const total = searched.reduce((sum, { weight }) => sum + weight, 0);
 
@@ -157,7 +157,7 @@ function findRange(piece: CodePiece, files: FilePair): { found?: FoundPiece; ori
       const { start, headEnd, end } = match.unit;
       return { weight, score: match.score, start, end: isClipped ? Math.min(end, headEnd + 1) : end };
     });
-    const reach = 2 * (stretch.end - stretch.start);
+    const reach = 2 * (tokenRange.end - tokenRange.start);
     const near = parts.filter(({ start, end }) => start < parts[0]!.end + reach && end > parts[0]!.start - reach);
     const weight = near.reduce((sum, part) => sum + part.weight, 0);
     if (near.length === 0 || weight < LEAST_RANGE_SHARE * total) return undefined;
@@ -171,26 +171,26 @@ function findRange(piece: CodePiece, files: FilePair): { found?: FoundPiece; ori
   return { found: rangeAround("match"), original: rangeAround("original") };
 }
 
-/** The outermost units in a stretch. Of one that runs past its end, only the head is a member. */
-function membersOf({ structure }: Version, stretch: Stretch): { unit: CodeUnit; isClipped: boolean }[] {
+/** The outermost units in a range of tokens. Of one that runs past its end, only the head is a member. */
+function membersOf({ structure }: Version, tokenRange: TokenRange): { unit: CodeUnit; isClipped: boolean }[] {
   const members = [];
-  let covered = stretch.start;
-  for (const unit of structure.unitsIn(stretch)) {
+  let covered = tokenRange.start;
+  for (const unit of structure.unitsIn(tokenRange)) {
     if (unit.start < covered) continue;
-    const isClipped = unit.end > stretch.end;
-    if (isClipped && unit.headEnd > stretch.end) {
-      members.push({ unit: structure.fragment({ start: unit.start, end: stretch.end }), isClipped: false });
+    const isClipped = unit.end > tokenRange.end;
+    if (isClipped && unit.headEnd > tokenRange.end) {
+      members.push({ unit: structure.fragment({ start: unit.start, end: tokenRange.end }), isClipped: false });
       break;
     }
     members.push({ unit, isClipped });
     covered = isClipped ? unit.headEnd : unit.end;
   }
-  return members.length > 0 ? members : [{ unit: structure.fragment(stretch), isClipped: false }];
+  return members.length > 0 ? members : [{ unit: structure.fragment(tokenRange), isClipped: false }];
 }
 
 /** The distinct names and literals in a piece. */
 export function wordsIn(piece: CodePiece): string[] {
-  const { start, end } = piece.version.stretchOf(piece);
+  const { start, end } = piece.version.tokenRangeOf(piece);
   const named = piece.version.structure.tokens.slice(start, end).filter(isNameOrLiteral);
   const words = named.map(({ text, type }) => (type === "string" ? text.slice(1, -1) : text));
   return [...new Set(words)].filter((word) => word !== "");

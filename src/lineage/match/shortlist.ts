@@ -1,7 +1,7 @@
 /** Picks the few units of a file that are worth comparing with a unit. It scans the whole file, so it is the hot loop of a trace. */
 import { isNameOrLiteral } from "../code/bag.js";
 import type { UnitInFile } from "./likeness.js";
-import type { Stretch, Structure, CodeUnit } from "../code/units.js";
+import type { TokenRange, Structure, CodeUnit } from "../code/units.js";
 import type { Version } from "../code/version.js";
 
 const CONTEXT_TOKENS = 24;
@@ -46,12 +46,12 @@ function mostAlike({ version: home, unit }: UnitInFile, version: Version, most: 
 /** Reused, since a new pair for each search would keep the garbage collector busier than the search. */
 const counts = { own: new Int32Array(0), around: new Int32Array(0) };
 
-/** For each token of `other`, how many before it are words of `stretch` in `home`. Valid until the slot is next used. */
-function countWords(home: Structure, stretch: Stretch, other: Structure, slot: keyof typeof counts): Int32Array {
+/** For each token of `other`, how many before it are words of `tokenRange` in `home`. Valid until the slot is next used. */
+function countWords(home: Structure, tokenRange: TokenRange, other: Structure, slot: keyof typeof counts): Int32Array {
   const size = other.tokens.length + 1;
   if (counts[slot].length < size) counts[slot] = new Int32Array(size);
   const before = counts[slot].fill(0, 0, size);
-  const words = home.tokens.slice(Math.max(0, stretch.start), stretch.end).filter(isNameOrLiteral);
+  const words = home.tokens.slice(Math.max(0, tokenRange.start), tokenRange.end).filter(isNameOrLiteral);
   for (const word of new Set(words.map(({ text }) => text))) for (const at of other.placesOf(word)) before[at + 1] = 1;
   for (let at = 1, sum = 0; at < size; at++) before[at] = sum += before[at]!;
   return before;

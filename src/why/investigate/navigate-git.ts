@@ -19,7 +19,7 @@ import { commentsNow } from "../sources/comments.js";
 import { type History, openHistory } from "../../history/history.js";
 import { nominateByMeaning } from "../../history/search/meaning.js";
 import { isAmong, pathHistory } from "../../history/path-history.js";
-import { rankAcross } from "../../history/search/together.js";
+import { rankAcross } from "../../history/search/across-repositories.js";
 import { traceLineage } from "../../lineage/trace.js";
 import { targetOf } from "../line/target.js";
 import { bestFor, shownOfDoc, type ShownPassage, shownOf, type StepResult } from "./shown.js";

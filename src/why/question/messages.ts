@@ -2,7 +2,7 @@
 import type { Call } from "../../evidence/call.js";
 import { openAsked } from "../../history/asked.js";
 import type { RankedCommit } from "../../history/search/rank.js";
-import { rankAcross } from "../../history/search/together.js";
+import { rankAcross } from "../../history/search/across-repositories.js";
 import type { Field } from "../../store/commit-terms.js";
 import { keyTermsOf, wordsOf } from "../../text/terms.js";
 import { type Features, fewness } from "../rank/features.js";

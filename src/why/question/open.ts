@@ -4,7 +4,7 @@ import { WhereforeError } from "../../evidence/errors.js";
 import { openAsked } from "../../history/asked.js";
 import type { History } from "../../history/history.js";
 import type { CommitRanking } from "../../history/search/rank.js";
-import { rankAcross } from "../../history/search/together.js";
+import { rankAcross } from "../../history/search/across-repositories.js";
 import { shown } from "../../text/display.js";
 import { Guess, shortOptionsIn } from "../../text/guess.js";
 import { hasSubject } from "../../text/keywords.js";

@@ -5,7 +5,7 @@ import type { StillLive } from "../../evidence/results.js";
 import type { Commit } from "../../git/commit.js";
 import { commitPatches } from "../../git/diff/patches.js";
 import { isRevert } from "../../git/reverts.js";
-import { historyWith } from "../../history/search/together.js";
+import { historyWith } from "../../history/search/across-repositories.js";
 import { traceLineage } from "../../lineage/trace.js";
 import type { Lineage, Target } from "../../lineage/types.js";
 import { withoutComments } from "../../syntax/comments.js";

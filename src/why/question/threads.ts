@@ -6,7 +6,7 @@ import { leadsIn } from "../../forge/references.js";
 import { type Commit, readCommit } from "../../git/commit.js";
 import type { Repository } from "../../git/repository.js";
 import type { History } from "../../history/history.js";
-import { historyWith } from "../../history/search/together.js";
+import { historyWith } from "../../history/search/across-repositories.js";
 import { mergesThatBrought } from "../../lineage/merges.js";
 import { keyTermsOf, wordsOf } from "../../text/terms.js";
 import { fewness } from "../rank/features.js";

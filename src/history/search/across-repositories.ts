@@ -8,7 +8,7 @@ import { type HistoryQuery, type RankedTerm, type CommitRanking, rankCommits } f
 /** Undefined if none could be read. Each term's counts are over them all; its rarity and share are the first one's. */
 export async function rankAcross(
   histories: readonly History[],
-  query: HistoryQuery,
+  query: Omit<HistoryQuery, "order">,
   call: Call,
 ): Promise<CommitRanking | undefined> {
   const rankings = await inEach(histories, call, (history) => rankCommits(history, query, call));
