@@ -24,7 +24,7 @@ test("a subject outranks a body, and a long message is quoted where it matches",
   expect(storedReceipt(repo, found).kept[0].signals.map(({ name }) => name)).toContain("subject");
 });
 
-test("a name's birth and death are found in the diffs, past a move, and the receipt verifies", async () => {
+test("the commits that added and removed a name are found in the diffs, past a move, and the receipt verifies", async () => {
   const parser = "export function parseHeader(line) {\n  return line.split(':');\n}\n";
   const repo = makeRepo([
     { message: "start", files: { "a.js": filler("a") + parser, "b.js": filler("b") } },

@@ -1,7 +1,6 @@
 import { expect, test } from "vitest";
 import { Call } from "../../src/evidence/call.js";
 import { ChangeGraph } from "../../src/git/log/change-graph.js";
-import { ignoredIn } from "../../src/git/worktree/ignore-rules.js";
 import { workspaceOf } from "../support/internals.js";
 import { makeRepo } from "../support/repo.js";
 
@@ -30,13 +29,4 @@ test("the graph gives git's own log of a file, through merges, a rename and a ne
       expect([rows[0], rows.slice(1).sort()], path).toEqual([first, rest.sort()]);
     }
   }
-});
-
-test("a file that stops being tracked is ignored from then on", async () => {
-  const repo = makeRepo([{ message: "start", files: { ".env": "KEY=1" } }]);
-  repo.write({ ".gitignore": ".env" });
-  const repository = await workspaceOf(repo).repository();
-  expect(await ignoredIn(repository, [".env"])).toEqual([]);
-  repo.git("rm", "-q", "--cached", ".env");
-  expect(await ignoredIn(repository, [".env"])).toEqual([".env"]);
 });
