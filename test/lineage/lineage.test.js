@@ -2,7 +2,6 @@ import { expect, test } from "vitest";
 import { Call } from "../../src/evidence/call.js";
 import { mergesThatBrought } from "../../src/lineage/merges.js";
 import { Version } from "../../src/lineage/code/version.js";
-import { workspaceOf } from "../support/internals.js";
 import { makeRepo } from "../support/repo.js";
 import { BACKOFF, CONNECT, text, trace } from "./support.js";
 
