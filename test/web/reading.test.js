@@ -240,6 +240,12 @@ inBrowser("reading code with its reasons", () => {
     await page.locator("#L3").waitFor();
   });
 
+  test("a long name of the workspace hides no view's link", async () => {
+    const page = await open(await webServer(retryRepo()), "/why", 920);
+    await shows(page.locator(".workspace"), "wherefore-test-");
+    expect(await page.getByLabel("Views").evaluate((nav) => nav.scrollWidth - nav.clientWidth)).toBe(0);
+  });
+
   test("the colours follow the system until a theme is chosen", async () => {
     const page = await open(await webServer(makeRepo()), "/");
     const background = () => page.locator("body").evaluate((body) => getComputedStyle(body).backgroundColor);
