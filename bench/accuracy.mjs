@@ -1,15 +1,14 @@
-// Ranking accuracy: npx tsx bench/accuracy.mjs --repos DIR [--ablate] [--no-terms] [--semantic] [--embedder MODEL]
+// Ranking accuracy: npx tsx bench/accuracy.mjs --repos CLONES [--ablate] [--no-terms] [--semantic] [--embedder MODEL]
 // [--checkouts DIR] CASES.jsonl...
-// DIR holds a clone of each repository, at owner+name. accuracy/measures.mjs describes the cases. It runs the sources
-// and not the build, so that --ablate can set each weight to 0 in turn, and --try span.logic=0.2 to another value.
-import { execFileSync } from "node:child_process";
-import { existsSync, mkdirSync, readFileSync } from "node:fs";
-import { basename, join, resolve } from "node:path";
+// accuracy/measures.mjs describes the cases. It runs the sources and not the build, so that --ablate can set each weight
+// to 0 in turn, and --try span.logic=0.2 to another value. Writes bench/results/accuracy-CASES.json.
+import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { openWorkspace } from "../src/index.js";
 import * as weights from "../src/where/weights.js";
 import { measuresOf } from "./accuracy/measures.mjs";
-import { printTable, saveResults, withScratch } from "./speed/measure.mjs";
+import { byCheckout, checkOut, groupsOf, readCases } from "./support/cases.mjs";
+import { exitWithUsage, mean, printTable, saveResults, withScratch } from "./support/measure.mjs";
 
 const { values: flags, positionals: caseFiles } = parseArgs({
   allowPositionals: true,
@@ -23,6 +22,7 @@ const { values: flags, positionals: caseFiles } = parseArgs({
     "no-terms": { type: "boolean" },
   },
 });
+if (!flags.repos || caseFiles.length === 0) exitWithUsage("npx tsx bench/accuracy.mjs --repos CLONES CASES.jsonl...");
 const WEIGHTS = {
   file: { table: weights.FILE_WEIGHTS, tool: "searchCode" },
   role: { table: weights.ROLE_DISCOUNTS, tool: "searchCode" },
@@ -34,24 +34,22 @@ const WEIGHTS = {
 const BASELINE = "as shipped";
 
 const cases = caseFiles.flatMap((path) =>
-  readFileSync(path, "utf8")
-    .trim()
-    .split("\n")
-    .map((line) => ({ ...JSON.parse(line), set: basename(path, ".jsonl") }))
+  readCases(path)
+    .map((each) => ({ ...each, set: basename(path, ".jsonl") }))
     .filter(({ places, relevant, keywords, hunks }) => places ?? relevant ?? keywords ?? hunks)
     .map((each) => (flags["no-terms"] ? { ...each, terms: undefined } : each)),
 );
 const variants = [BASELINE, ...flags.try, ...(flags.ablate ? ablations() : [])];
 const scores = [];
 await withScratch(async (scratch) => {
-  for (const group of groupsOf(cases, ({ repo, ref }) => `${repo} ${ref}`).values()) {
+  for (const group of byCheckout(cases)) {
     const options = {
       offline: true,
       semantic: flags.semantic,
       embedder: flags.embedder,
       stateDir: join(scratch, "state"),
     };
-    const workspace = openWorkspace(checkOut(group[0], flags.checkouts ?? scratch), options);
+    const workspace = openWorkspace(checkOut(group[0], flags.repos, flags.checkouts ?? scratch), options);
     for (const variant of variants) await withWeights(variant, (tool) => scoreCases(workspace, group, variant, tool));
     await workspace.close();
   }
@@ -89,18 +87,6 @@ async function scoreCases(workspace, group, variant, onlyTool) {
   }
 }
 
-function checkOut({ repo, ref }, parent) {
-  const name = repo.replace("/", "+");
-  const dir = resolve(parent, `${name}@${ref.slice(0, 8)}`);
-  if (existsSync(dir)) return dir;
-  const clone = [join(flags.repos, name, "repo"), join(flags.repos, name)].find((path) => existsSync(path));
-  if (!clone) throw new Error(`There is no clone of ${repo} at ${join(flags.repos, name)}`);
-  mkdirSync(parent, { recursive: true });
-  execFileSync("git", ["clone", "--quiet", "--shared", "--no-checkout", clone, dir]);
-  execFileSync("git", ["-C", dir, "checkout", "--quiet", "--force", "--detach", ref]);
-  return dir;
-}
-
 function report() {
   const suffix = (flags["no-terms"] ? "-no-terms" : "") + (flags.semantic ? "-semantic" : "");
   const baseline = scores.filter(({ variant }) => variant === BASELINE);
@@ -122,12 +108,7 @@ function report() {
 }
 
 function meansOf(rows, keyOf) {
-  const mean = (group) => group.reduce((sum, { value }) => sum + value, 0) / group.length;
-  return Object.fromEntries([...groupsOf(rows, keyOf)].map(([key, group]) => [key, mean(group)]));
-}
-
-function groupsOf(rows, keyOf) {
-  const groups = new Map(rows.map((row) => [keyOf(row), []]));
-  for (const row of rows) groups.get(keyOf(row)).push(row);
-  return groups;
+  return Object.fromEntries(
+    [...groupsOf(rows, keyOf)].map(([key, group]) => [key, mean(group.map(({ value }) => value))]),
+  );
 }

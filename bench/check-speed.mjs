@@ -1,13 +1,13 @@
 // node bench/check-speed.mjs [--commit REPO:COMMIT] REPO...
 // Times the hook on each REPO, one large commit against `git blame`, and the growth with the size of a change. No
 // commit-graph is used. Each ratio is by the clock and by processor time. Writes bench/results/check-speed.json.
-import { execFileSync } from "node:child_process";
 import { appendFileSync, mkdirSync, writeFileSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { reversedFixes, gitIn } from "./check/samples.mjs";
-import { withCpu } from "./history/cpu.mjs";
-import { EXECUTABLE, envIn, median, printTable, run, saveResults, withScratch } from "./speed/measure.mjs";
+import { withCpu } from "./support/cpu.mjs";
+import { git, sharedClone } from "./support/git.mjs";
+import { EXECUTABLE, envIn, median, printTable, run, saveResults, withScratch } from "./support/measure.mjs";
 
 const FIXES = 7;
 const SIZES = { lines: 1000, files: 400 };
@@ -27,18 +27,15 @@ function addRow(measure, most, ratioBy) {
 }
 
 function cloneInto(scratch, source, ...flags) {
-  const cwd = join(scratch, "repo");
-  execFileSync("git", ["clone", "--quiet", "--shared", "--config", "core.commitGraph=false", ...flags, source, cwd]);
+  const cwd = sharedClone(source, join(scratch, "repo"), "--config", "core.commitGraph=false", ...flags);
   return toolsIn(cwd, scratch);
 }
 
 function toolsIn(cwd, scratch) {
   const time = (words, input) => withCpu(() => run(words, { cwd, env: envIn(scratch), input }));
-  const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
-  const git = (...args) => execFileSync("git", [...identity, ...args], { cwd, encoding: "utf8" });
   return {
     cwd,
-    git,
+    git: (...args) => git(cwd, args),
     time,
     wherefore: (args, input) => time([process.execPath, EXECUTABLE, "--offline", ...args], input),
   };

@@ -2,13 +2,13 @@
 // Measures check_change on reversed fixes, refactorings and ordinary commits, and writes bench/results/check.json.
 // With --keep, the other repositories' saved results stay, and all are scored again by the labels.
 // A finding on an ordinary commit that bench/check/labels.json does not judge yet goes to stderr, to be read.
-import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { parseArgs } from "node:util";
 import { openWorkspace } from "../dist/index.js";
 import { gitIn, ordinaryCommits, refactorings, reversedFixes } from "./check/samples.mjs";
-import { envIn, printTable, saveResults, withScratch } from "./speed/measure.mjs";
+import { sharedClone } from "./support/git.mjs";
+import { envIn, exitWithUsage, printTable, saveResults, withScratch } from "./support/measure.mjs";
 
 const readJson = (path) => JSON.parse(readFileSync(new URL(path, import.meta.url), "utf8"));
 const EACH_REPOSITORY = { fixes: 15, refactorings: 20, ordinary: 60 };
@@ -17,10 +17,7 @@ const LABELS = readJson("check/labels.json");
 
 const { values, positionals } = parseArgs({ options: { keep: { type: "boolean" } }, allowPositionals: true });
 const dirs = positionals.map((dir) => resolve(dir));
-if (dirs.length === 0 && !values.keep) {
-  console.error("Usage: node bench/check.mjs [--keep] REPO...");
-  process.exit(2);
-}
+if (dirs.length === 0 && !values.keep) exitWithUsage("node bench/check.mjs [--keep] REPO...");
 const saved = values.keep ? readJson("results/check.json").repos : [];
 const repos = saved.filter(({ repo }) => !dirs.some((dir) => basename(dir) === repo));
 for (const dir of dirs) {
@@ -46,8 +43,7 @@ printTable(measures);
 saveResults("check", { measures, repos });
 
 async function measure(source, scratch) {
-  const cwd = join(scratch, "repo");
-  execFileSync("git", ["clone", "--quiet", "--shared", "--no-checkout", source, cwd]);
+  const cwd = sharedClone(source, join(scratch, "repo"), "--no-checkout");
   const git = gitIn(cwd);
   git(["commit-graph", "write", "--reachable", "--changed-paths"]); // it changes no answer, and halves the run
   const workspace = openWorkspace(cwd, { offline: true, env: envIn(scratch) });

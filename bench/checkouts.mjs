@@ -1,9 +1,20 @@
-// node bench/checkouts.mjs REPO       measures eight worktrees of a clone, and writes bench/results/worktrees.json
-// node bench/checkouts.mjs REPO...    measures a folder that holds several clones, and writes bench/results/folder.json
-import { execFileSync } from "node:child_process";
-import { join, resolve } from "node:path";
-import { withCpu } from "./history/cpu.mjs";
-import { EXECUTABLE, envIn, printTable, run, saveResults, target, withScratch, withServer } from "./speed/measure.mjs";
+// node bench/checkouts.mjs REPO...
+// Measures eight worktrees of the first clone and, given several, a folder that holds them all. Writes
+// bench/results/checkouts.json.
+import { basename, join, resolve } from "node:path";
+import { withCpu } from "./support/cpu.mjs";
+import { git, sharedClone } from "./support/git.mjs";
+import {
+  EXECUTABLE,
+  envIn,
+  exitWithUsage,
+  printTable,
+  run,
+  saveResults,
+  target,
+  withScratch,
+  withServer,
+} from "./support/measure.mjs";
 
 const WORKTREES = 8;
 const QUERIES_EACH = 3;
@@ -11,23 +22,18 @@ const QUERIES_EACH = 3;
 const COMMITS_EACH = 300;
 
 const clones = process.argv.slice(2).map((dir) => resolve(dir));
-if (clones.length === 0) {
-  console.error("Usage: node bench/checkouts.mjs REPO...");
-  process.exit(2);
-}
-const git = (cwd, ...args) => execFileSync("git", args, { cwd, encoding: "utf8", maxBuffer: 2 ** 26, stdio: "pipe" });
+if (clones.length === 0) exitWithUsage("node bench/checkouts.mjs REPO...");
 const command = (...args) => [process.execPath, EXECUTABLE, "--offline", "--timeout", "3600", ...args];
 const cpuOf = async (work) => (await withCpu(work)).cpuMs;
 
-const measure = clones.length === 1 ? worktrees : folder;
-const targets = await withScratch(measure);
+const targets = [...(await withScratch(worktrees)), ...(clones.length > 1 ? await withScratch(folder) : [])];
 printTable(targets);
-saveResults(measure.name, { repositories: clones.length, targets });
+saveResults("checkouts", { repositories: clones.map((dir) => basename(dir)), targets });
 
 async function worktrees(scratch) {
-  git(scratch, "clone", "--shared", clones[0], "0");
   const dirs = Array.from({ length: WORKTREES }, (_, i) => join(scratch, String(i)));
-  for (const dir of dirs.slice(1)) git(dirs[0], "worktree", "add", "--detach", dir);
+  sharedClone(clones[0], dirs[0]);
+  for (const dir of dirs.slice(1)) git(dirs[0], ["worktree", "add", "--detach", dir]);
   const env = envIn(join(scratch, "in-turn"));
   const [cold, second] = [
     await withCpu(() => run(command("index"), { cwd: dirs[0], env })),
@@ -64,9 +70,9 @@ async function folder(scratch) {
   const root = join(scratch, "all");
   const dirs = clones.map((_, i) => join(root, `repo${i}`));
   for (const [i, dir] of dirs.entries()) {
-    git(scratch, "clone", "--shared", "--no-checkout", clones[i], dir);
-    const ids = git(dir, "rev-list", "--first-parent", "--reverse", "HEAD").trim().split("\n");
-    git(dir, "reset", "--hard", ids.slice(0, COMMITS_EACH).at(-1));
+    sharedClone(clones[i], dir, "--no-checkout");
+    const ids = git(dir, ["rev-list", "--first-parent", "--reverse", "HEAD"]).trim().split("\n");
+    git(dir, ["reset", "--hard", ids.slice(0, COMMITS_EACH).at(-1)]);
   }
   const env = envIn(join(scratch, "home"));
   const ratioOf = async (...args) => {
@@ -100,7 +106,7 @@ async function folder(scratch) {
 
 /** The words of some recent subjects, in reverse so that no phrase matches. */
 function queriesIn(dir) {
-  const subjects = git(dir, "log", "--no-merges", "--format=%s", "--max-count=300").split("\n");
+  const subjects = git(dir, ["log", "--no-merges", "--format=%s", "--max-count=300"]).split("\n");
   const words = subjects.map((subject) => subject.match(/\b[a-z]{3,}\b/gi) ?? []).filter(({ length }) => length >= 6);
   const step = Math.ceil(words.length / QUERIES_EACH);
   return words.filter((_, i) => i % step === 0).map((each) => each.reverse().join(" "));

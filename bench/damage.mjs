@@ -6,7 +6,7 @@ import { CacheDatabase } from "../src/cache/sqlite.js";
 import { connect } from "../src/cache/sqlite-driver.js";
 import { SCHEMA, ThreadCache } from "../src/forge/client/cache.js";
 import { makeProject, seededRandom } from "./faults/project.mjs";
-import { envIn, saveResults, withScratch } from "./speed/measure.mjs";
+import { envIn, printTable, saveResults, withScratch } from "./support/measure.mjs";
 
 const FLIPS = Number(process.argv[2] ?? 600);
 
@@ -74,6 +74,6 @@ async function threadCache(scratch) {
 }
 
 const results = { historyIndex: await withScratch(historyIndex), threadCache: await withScratch(threadCache) };
-console.table(results);
+printTable(Object.entries(results).map(([cache, counts]) => ({ cache, ...counts })));
 saveResults("damage", results);
 process.exitCode = Object.values(results).some(({ changed }) => changed > 0) ? 1 : 0;

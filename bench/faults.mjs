@@ -16,7 +16,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import { makeProject, seededRandom } from "./faults/project.mjs";
-import { EXECUTABLE, envIn, printTable, run, saveResults, withScratch, withServer } from "./speed/measure.mjs";
+import { EXECUTABLE, envIn, printTable, run, saveResults, withScratch, withServer } from "./support/measure.mjs";
 
 const [CALLS = 10_000, KILLS = 100] = process.argv.slice(2).map(Number);
 const SERVER = [process.execPath, EXECUTABLE, "mcp", "--offline", "--format", "json"];

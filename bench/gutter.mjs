@@ -4,16 +4,23 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { basename, resolve } from "node:path";
 import { launchBrowser } from "../test/support/web.js";
-import { EXECUTABLE, envIn, median, printTable, run, saveResults, target, withScratch } from "./speed/measure.mjs";
+import {
+  EXECUTABLE,
+  envIn,
+  exitWithUsage,
+  median,
+  printTable,
+  run,
+  saveResults,
+  target,
+  withScratch,
+} from "./support/measure.mjs";
 
 /** The file is opened at its top, and then scrolled to this many other places. */
 const OTHER_PLACES = 8;
 
 const [dir, ...files] = process.argv.slice(2);
-if (files.length === 0) {
-  console.error("Usage: node bench/gutter.mjs REPO FILE...");
-  process.exit(2);
-}
+if (files.length === 0) exitWithUsage("node bench/gutter.mjs REPO FILE...");
 const browser = await launchBrowser();
 const rows = [];
 try {

@@ -1,10 +1,11 @@
 // node bench/history.mjs REPO...
 // Times the history index beside git on each clone, and writes bench/results/history.json.
 import { basename, join, resolve } from "node:path";
-import { percentile, withCpu } from "./history/cpu.mjs";
+import { percentile, withCpu } from "./support/cpu.mjs";
 import {
   EXECUTABLE,
   envIn,
+  exitWithUsage,
   median,
   printTable,
   run,
@@ -12,7 +13,7 @@ import {
   target,
   withScratch,
   withServer,
-} from "./speed/measure.mjs";
+} from "./support/measure.mjs";
 
 const QUERIES = 20;
 const WARM_UP_QUERIES = 10;
@@ -31,10 +32,7 @@ const LABELS = {
 };
 
 const dirs = process.argv.slice(2).map((dir) => resolve(dir));
-if (dirs.length === 0) {
-  console.error("Usage: node bench/history.mjs REPO...");
-  process.exit(2);
-}
+if (dirs.length === 0) exitWithUsage("node bench/history.mjs REPO...");
 const repositories = {};
 for (const dir of dirs) {
   const { times, targets } = (repositories[basename(dir)] = await withScratch((scratch) => measure(dir, scratch)));

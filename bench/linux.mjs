@@ -1,7 +1,7 @@
 // node bench/linux.mjs LINUX_TREE
 // Times the index and the answers on the Linux tree, in ripgrep passes, and writes bench/results/linux.json.
 import { askServer, kernelTree } from "./speed/kernel.mjs";
-import { envIn, median, printTable, ripgrepPass, saveResults, target, withScratch } from "./speed/measure.mjs";
+import { envIn, median, printTable, ripgrepPass, saveResults, target, withScratch } from "./support/measure.mjs";
 
 const ROUNDS = 3;
 const CALL_LIMIT_MS = 45_000;

@@ -1,11 +1,11 @@
 // Masking, both ways: npx tsx bench/masking.mjs [CLONE...]. Counts the made-up secrets that stay in clear, and lists
 // every masked line of the clones, to be read.
-import { execFileSync } from "node:child_process";
 import { basename } from "node:path";
 import { maskSecrets } from "../src/text/redact.js";
 import { readDiskText } from "../src/workspace/disk.js";
 import { madeUpSecrets } from "../test/text/made-up-secrets.js";
-import { saveResults } from "./speed/measure.mjs";
+import { trackedFiles } from "./support/git.mjs";
+import { printTable, saveResults } from "./support/measure.mjs";
 
 const secrets = madeUpSecrets(25);
 const missed = secrets.filter(({ text, value }) => maskSecrets(text).includes(value.slice(-6)));
@@ -13,9 +13,7 @@ for (const { text } of missed) console.log(`in clear: ${text}`);
 
 const clones = process.argv.slice(2).map((dir) => {
   const counts = { name: basename(dir), lines: 0, masked: 0, inPrivateKeys: 0 };
-  for (const path of execFileSync("git", ["-C", dir, "ls-files", "-z"], { maxBuffer: 2 ** 30 })
-    .toString()
-    .split("\0")) {
+  for (const path of trackedFiles(dir)) {
     const { text } = readDiskText(dir, path);
     if (text === undefined) continue;
     const masked = maskSecrets(text).split("\n");
@@ -33,6 +31,6 @@ const clones = process.argv.slice(2).map((dir) => {
   }
   return counts;
 });
-console.table(clones);
+printTable(clones);
 console.log(`${missed.length} of ${secrets.length} made-up secrets stay in clear`);
 if (clones.length > 0) saveResults("masking", { madeUp: secrets.length, inClear: missed.length, clones });

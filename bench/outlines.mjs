@@ -1,16 +1,13 @@
-// Outlines on real code: node bench/outlines.mjs CLONE... Exits 1 if an outline breaks the rules of its type.
+// Outlines on real code: npx tsx bench/outlines.mjs CLONE... Exits 1 if an outline breaks the rules of its type.
 // A line that a keyword marks as a definition should be in some definition's signature. That is a check by a cruder,
 // independent rule, not a labelled set: both sides can be wrong. `--misses` prints the first miss of each file.
-import { execFileSync } from "node:child_process";
 import { join } from "node:path";
-import { register } from "tsx/esm/api";
-import { printTable, saveResults } from "./speed/measure.mjs";
-
-register();
-const { commentsOf } = await import("../src/syntax/comments.ts");
-const { languageOf } = await import("../src/syntax/languages.ts");
-const { outlineOf } = await import("../src/syntax/outline.ts");
-const { readDiskText } = await import("../src/workspace/disk.ts");
+import { commentsOf } from "../src/syntax/comments.js";
+import { languageOf } from "../src/syntax/languages.js";
+import { outlineOf } from "../src/syntax/outline.js";
+import { readDiskText } from "../src/workspace/disk.js";
+import { trackedFiles } from "./support/git.mjs";
+import { exitWithUsage, printTable, saveResults } from "./support/measure.mjs";
 
 const FILES_A_LANGUAGE = 80;
 const SCRIPT = /^\s*(export )?(default )?(async )?(function|class|interface) \w+ *[(<{e]/;
@@ -39,15 +36,8 @@ const DEFINES = {
 };
 
 const clones = process.argv.slice(2).filter((arg) => arg !== "--misses");
-if (clones.length === 0) {
-  console.error("Name one or more clones: node bench/outlines.mjs CLONE...");
-  process.exit(2);
-}
-const files = clones.flatMap((root) =>
-  execFileSync("git", ["ls-files", "-z"], { cwd: root, encoding: "utf8", maxBuffer: 2 ** 28 })
-    .split("\0")
-    .map((path) => ({ root, path, language: languageOf(path) })),
-);
+if (clones.length === 0) exitWithUsage("npx tsx bench/outlines.mjs [--misses] CLONE...");
+const files = clones.flatMap((root) => trackedFiles(root).map((path) => ({ root, path, language: languageOf(path) })));
 const rows = [];
 for (const language of Object.keys(DEFINES)) {
   const all = files.filter((file) => file.language === language);

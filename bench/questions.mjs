@@ -1,31 +1,29 @@
-// node bench/questions.mjs [--embedder NAME|DIR]... CLONE...
-// Puts to search_history the model-labelled questions of questions/cases.jsonl whose commit a clone has checked out: by words
-// alone, with --semantic, and with each further embedder.
-// Writes bench/results/questions.json. It uses the usual cache folder.
+// node bench/questions.mjs --repos CLONES [--embedder NAME|DIR]...
+// Puts the model-labelled questions of questions/cases.jsonl to search_history: by words alone, with --semantic, and with
+// each further embedder. Writes bench/results/questions.json. It uses the usual cache folder, which holds the models.
 import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
-import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { openWorkspace } from "../dist/index.js";
-import { EXECUTABLE, median, printTable, saveResults, timed, withScratch } from "./speed/measure.mjs";
+import { byCheckout, checkOut, readCases } from "./support/cases.mjs";
+import { git } from "./support/git.mjs";
+import {
+  EXECUTABLE,
+  exitWithUsage,
+  mean,
+  median,
+  printTable,
+  saveResults,
+  timed,
+  withScratch,
+} from "./support/measure.mjs";
 
-const { values: flags, positionals: clones } = parseArgs({
-  allowPositionals: true,
-  options: { embedder: { type: "string", multiple: true, default: [] } },
+const { values: flags } = parseArgs({
+  options: { repos: { type: "string" }, embedder: { type: "string", multiple: true, default: [] } },
 });
-const lines = readFileSync(new URL("questions/cases.jsonl", import.meta.url), "utf8")
-  .trim()
-  .split("\n");
-const cases = lines.map((line) => JSON.parse(line));
-const git = (dir, ...args) => execFileSync("git", ["-C", dir, ...args], { encoding: "utf8" }).trim();
-const groups = clones
-  .map((dir) => ({ dir, head: git(dir, "rev-parse", "HEAD") }))
-  .map(({ dir, head }) => ({ dir, asked: cases.filter(({ ref }) => ref === head) }))
-  .filter(({ asked }) => asked.length > 0);
-if (groups.length === 0) {
-  console.error(`Give clones at any of:\n${[...new Set(cases.map(({ repo, ref }) => `${repo} ${ref}`))].join("\n")}`);
-  process.exit(2);
-}
+if (!flags.repos) exitWithUsage("node bench/questions.mjs --repos CLONES [--embedder NAME|DIR]...");
+const groups = byCheckout(readCases(new URL("questions/cases.jsonl", import.meta.url)));
 
 const variants = [
   { name: "words", options: {} },
@@ -33,21 +31,34 @@ const variants = [
   ...flags.embedder.map((embedder) => ({ name: embedder, options: { semantic: true, embedder } })),
 ];
 const rows = [];
-for (const { name, options } of variants) {
-  const outcomes = [];
-  for (const group of groups)
-    outcomes.push(...(await withScratch((stateDir) => askAll(group, { ...options, stateDir }))));
-  rows.push({ variant: name, ...summaryOf(outcomes) });
-}
+await withScratch(async (scratch) => {
+  for (const { name, options } of variants) {
+    const outcomes = [];
+    for (const asked of groups) {
+      const dir = checkOut(asked[0], flags.repos, scratch);
+      outcomes.push(...(await askAll(dir, asked, { ...options, stateDir: join(scratch, "state") })));
+    }
+    rows.push({ variant: name, ...summaryOf(outcomes) });
+  }
+  // The indexes of these checkouts would otherwise stay in the cache.
+  for (const [first] of groups)
+    execFileSync(process.execPath, [
+      EXECUTABLE,
+      "--offline",
+      "clean",
+      "--workspace",
+      checkOut(first, flags.repos, scratch),
+    ]);
+});
 const [words] = rows;
 const results = rows.map((row) => ({
   ...row,
   searchRatio: row.searchMs / words.searchMs,
 }));
 printTable(results);
-saveResults("questions", { repositories: groups.map(({ asked }) => asked[0].repo), results });
+saveResults("questions", { repositories: groups.map(([{ repo }]) => repo), results });
 
-async function askAll({ dir, asked }, options) {
+async function askAll(dir, asked, options) {
   const modelFlags = [
     ...(options.semantic ? ["--semantic"] : []),
     ...(options.embedder ? ["--embedder", options.embedder] : []),
@@ -59,7 +70,7 @@ async function askAll({ dir, asked }, options) {
     await workspace.searchHistory({ query: question });
     const search = await timed(() => workspace.searchHistory({ query: question }));
     const rank = search.value.citations.findIndex(
-      ({ commit }) => commit && holdsAny(git(dir, "log", "-1", "--format=%B", commit), answers),
+      ({ commit }) => commit && holdsAny(git(dir, ["log", "-1", "--format=%B", commit]), answers),
     );
     outcomes.push({ reciprocalRank: rank < 0 ? 0 : 1 / (rank + 1), ms: search.ms });
   }
@@ -87,7 +98,7 @@ function holdsAny(text, answers) {
 function summaryOf(outcomes) {
   return {
     questions: outcomes.length,
-    searchMrr: outcomes.reduce((sum, each) => sum + each.reciprocalRank, 0) / outcomes.length,
+    searchMrr: mean(outcomes.map(({ reciprocalRank }) => reciprocalRank)),
     searchMs: median(outcomes.map(({ ms }) => ms)),
   };
 }

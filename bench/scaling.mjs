@@ -3,7 +3,7 @@
 import { cpSync, readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { askServer, kernelTree } from "./speed/kernel.mjs";
-import { median, printTable, saveResults, target, withScratch } from "./speed/measure.mjs";
+import { median, printTable, saveResults, target, withScratch } from "./support/measure.mjs";
 
 const ROUNDS = 3;
 const MEASURES = ["completeMs", "searchMs", "selectMs", "peakMb"];

@@ -6,6 +6,7 @@ import { setTimeout } from "node:timers/promises";
 import { PEERS, WHEREFORE, WHEREFORE_WITH_PAUSE } from "./speed/contenders.mjs";
 import {
   envIn,
+  exitWithUsage,
   median,
   printTable,
   ripgrepPass,
@@ -15,7 +16,7 @@ import {
   timed,
   withScratch,
   withServer,
-} from "./speed/measure.mjs";
+} from "./support/measure.mjs";
 import { fileToEdit, queriesFor, withEdits } from "./speed/workload.mjs";
 
 const STARTS = 5;
@@ -26,10 +27,7 @@ const EDITS = 5;
 const ALLOWANCE_MS = { rounds: 18_000, queries: 3000, edits: 1500 };
 
 const dirs = process.argv.slice(2);
-if (dirs.length === 0) {
-  console.error("Usage: npm run bench -- REPO...");
-  process.exit(2);
-}
+if (dirs.length === 0) exitWithUsage("npm run bench -- REPO...");
 const measured = [];
 for (const source of dirs) {
   const samples = await withScratch((scratch) => {

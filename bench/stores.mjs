@@ -5,20 +5,28 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import pg from "pg";
 import { startPostgres } from "../scripts/postgres.mjs";
-import { percentile, withCpu } from "./history/cpu.mjs";
+import { percentile, withCpu } from "./support/cpu.mjs";
 import { generateHistory, generateQueries } from "./history/generate.mjs";
 import { readersBesideWriter } from "./history/readers.mjs";
-import { EXECUTABLE, envIn, printTable, run, saveResults, target, withScratch, withServer } from "./speed/measure.mjs";
+import {
+  EXECUTABLE,
+  envIn,
+  exitWithUsage,
+  printTable,
+  run,
+  saveResults,
+  target,
+  withScratch,
+  withServer,
+} from "./support/measure.mjs";
 
 const QUERIES = 100;
 const WARM_UP_QUERIES = 5;
 
 const { values, positionals } = parseArgs({ options: { keep: { type: "string" } }, allowPositionals: true });
 const sizes = positionals.length > 0 ? positionals.map(Number) : [100_000, 1_000_000];
-if (sizes.length !== 2 || !(sizes[0] >= 1000 && sizes[1] > sizes[0])) {
-  console.error("Usage: node bench/stores.mjs [SMALL LARGE] [--keep DIR]");
-  process.exit(2);
-}
+if (sizes.length !== 2 || !(sizes[0] >= 1000 && sizes[1] > sizes[0]))
+  exitWithUsage("node bench/stores.mjs [SMALL LARGE] [--keep DIR]");
 
 const postgres = await startPostgres(["shared_buffers=512MB", "max_wal_size=4GB"]);
 await withScratch(async (scratch) => {

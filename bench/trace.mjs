@@ -1,11 +1,12 @@
 // node bench/trace.mjs REPO...
 // Times trace_line against `git log -L` on the same lines, with no commit-graph, and writes bench/results/trace.json.
-import { execFileSync } from "node:child_process";
 import { rmSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { sharedClone } from "./support/git.mjs";
 import {
   EXECUTABLE,
   envIn,
+  exitWithUsage,
   median,
   printTable,
   run,
@@ -13,7 +14,7 @@ import {
   target,
   withScratch,
   withServer,
-} from "./speed/measure.mjs";
+} from "./support/measure.mjs";
 import { sampleLines } from "./speed/sample-lines.mjs";
 
 const WARM_UP_LINES = 3;
@@ -21,10 +22,7 @@ const LINES = 20;
 const COLD_LINES = 9;
 
 const dirs = process.argv.slice(2);
-if (dirs.length === 0) {
-  console.error("Usage: node bench/trace.mjs REPO...");
-  process.exit(2);
-}
+if (dirs.length === 0) exitWithUsage("node bench/trace.mjs REPO...");
 const repos = [];
 for (const dir of dirs) {
   const measured = await withScratch((scratch) => measure(resolve(dir), scratch));
@@ -36,9 +34,8 @@ for (const dir of dirs) {
 saveResults("trace", { repos });
 
 async function measure(source, scratch) {
-  const cwd = join(scratch, "repo");
   // Objects are borrowed, so the source's commit-graph is switched off for both sides.
-  execFileSync("git", ["clone", "--quiet", "--shared", "--config", "core.commitGraph=false", source, cwd]);
+  const cwd = sharedClone(source, join(scratch, "repo"), "--config", "core.commitGraph=false");
   const options = { cwd, env: envIn(scratch) };
   const sample = sampleLines(cwd, "speed", WARM_UP_LINES + LINES);
   const lines = sample.slice(WARM_UP_LINES);

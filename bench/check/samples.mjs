@@ -1,6 +1,7 @@
 // The changes that the check is measured on. They are chosen from subjects and sizes, with none of the product's code.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
+import { IDENTITY } from "../support/git.mjs";
 
 const CODE = /\.(?:[cm]?[jt]sx?|vue|svelte|py|go|rs|rb|java|kt|[ch]|cc|cpp|cs|php|swift)$/;
 const NOT_PRODUCT =
@@ -14,11 +15,10 @@ const MOST_FIX_LINES = 40;
 const COMMITS_READ = 3000;
 
 export function gitIn(dir) {
-  const identity = ["-c", "user.name=Bench", "-c", "user.email=bench@example.com"];
   const env = { ...process.env, GIT_NO_LAZY_FETCH: "1", GIT_INDEX_FILE: join(dir, ".git", "bench-index") };
   return (args, input) => {
     const options = { cwd: dir, env, input, encoding: "utf8", maxBuffer: 2 ** 28 };
-    const { status, stdout } = spawnSync("git", [...identity, ...args], options);
+    const { status, stdout } = spawnSync("git", [...IDENTITY, ...args], options);
     return status === 0 ? stdout : undefined;
   };
 }

@@ -2,8 +2,8 @@
 import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { openWorkspace } from "../../dist/index.js";
-import { run } from "../speed/measure.mjs";
-import { percentile } from "./cpu.mjs";
+import { run } from "../support/measure.mjs";
+import { percentile } from "../support/cpu.mjs";
 import { generateQueries } from "./generate.mjs";
 
 const READERS = 16;

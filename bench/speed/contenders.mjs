@@ -4,7 +4,7 @@ import { cpSync, rmSync } from "node:fs";
 import { createRequire } from "node:module";
 import { homedir } from "node:os";
 import { basename, join } from "node:path";
-import { EXECUTABLE } from "./measure.mjs";
+import { EXECUTABLE } from "../support/measure.mjs";
 import { termsFor } from "./workload.mjs";
 
 const withTerms = (query) => ({ query, terms: termsFor(query) });

@@ -2,7 +2,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { WHEREFORE } from "./contenders.mjs";
-import { envIn, median, withServer } from "./measure.mjs";
+import { envIn, median, withServer } from "../support/measure.mjs";
 
 const QUESTIONS = [
   "how does the scheduler pick the next task",

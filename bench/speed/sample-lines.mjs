@@ -1,8 +1,8 @@
 // A seeded sample of the lines that people ask about: code in source files, not tests, imports, comments or brackets.
-import { execFileSync } from "node:child_process";
 import { createHash } from "node:crypto";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { trackedFiles } from "../support/git.mjs";
 
 const SOURCE = /\.(?:c|cc|cpp|cs|go|java|js|kt|php|py|rb|rs|swift|ts)$/;
 const NOT_SOURCE = /(?:^|[/._-])(?:tests?|specs?|bench\w*|examples?|samples?|docs?|vendor|deps|dist)[/._-]|Tests?[/.]/;
@@ -10,9 +10,9 @@ const NOT_CODE = /^(?:\/[/*]|\*|#|>>>|import |from |use )/;
 
 /** `{ file, line, code }`, each line of the checkout equally likely. */
 export function sampleLines(dir, seed, count) {
-  const files = execFileSync("git", ["-C", dir, "ls-files", "-z"], { encoding: "utf8", maxBuffer: 2 ** 28 })
-    .split("\0")
-    .filter((file) => SOURCE.test(file) && !NOT_SOURCE.test(file) && existsSync(join(dir, file)));
+  const files = trackedFiles(dir).filter(
+    (file) => SOURCE.test(file) && !NOT_SOURCE.test(file) && existsSync(join(dir, file)),
+  );
   const lines = files.flatMap((file) =>
     readFileSync(join(dir, file), "utf8")
       .replace(/"""[^]*?"""|\/\*[^]*?\*\//g, (comment) => comment.replace(/.+/g, ""))

@@ -1,4 +1,4 @@
-// What the speed benchmarks share: a scratch home, an MCP session, the clock, memory and the results file.
+// What the benchmarks share: a scratch home, an MCP session, the clock, memory and the results file.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
@@ -13,6 +13,11 @@ export const EXECUTABLE = fileURLToPath(new URL("../../dist/main.js", import.met
 const LONGEST_CALL_MS = 300_000;
 const MEMORY_POLL_MS = 100;
 const LOAD_AT_START = loadavg()[0];
+
+export function exitWithUsage(usage) {
+  console.error(`Usage: ${usage}`);
+  process.exit(2);
+}
 
 /** Runs `work` with a folder that is removed afterwards. */
 export async function withScratch(work) {
@@ -85,6 +90,10 @@ function peakMbOf(pid) {
   } catch {
     return undefined;
   }
+}
+
+export function mean(values) {
+  return values.reduce((sum, value) => sum + value, 0) / values.length;
 }
 
 export function median(values) {
