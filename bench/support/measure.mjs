@@ -45,7 +45,7 @@ export async function timed(work) {
 export async function run([command, ...args], { cwd, env, input, okCodes = [0], watchMemory = false }) {
   const start = performance.now();
   const child = spawn(command, args, { cwd, env, stdio: [input ? "pipe" : "ignore", "pipe", "pipe"] });
-  child.stdin?.end(input);
+  child.stdin?.on("error", () => {}).end(input); // a program may end before it has read everything
   const output = { stdout: "", stderr: "" };
   for (const name of ["stdout", "stderr"]) child[name].on("data", (chunk) => (output[name] += chunk));
   let peakMb;
