@@ -12,7 +12,7 @@ import { FAILURES, withForge } from "./faults/forge.mjs";
 import { hookAndCheck, killHook } from "./faults/hook.mjs";
 import { HEAP_CAP_MB, limits } from "./faults/limits.mjs";
 import { makeProject, seededRandom } from "./faults/project.mjs";
-import { EXECUTABLE, envIn, printTable, saveResults, withScratch, withServer } from "./support/measure.mjs";
+import { EXECUTABLE, envIn, printTable, saveResults, timed, withScratch, withServer } from "./support/measure.mjs";
 
 const { short } = parseArgs({ options: { short: { type: "boolean" } } }).values;
 const [CALLS, KILLS] = short ? [500, 10] : [10_000, 100];
@@ -54,9 +54,10 @@ function withTrial(work) {
       const checkHook = () => hookAndCheck(checkouts[random(2)], random).then(() => tally.hookChecks++, fail);
       const editing = setInterval(() => checkouts.forEach(({ edit }) => edit(editRandom)), 20);
       const trial = { scratch, checkouts, random, answer, checkHook, fail };
-      const own = await work(trial).finally(() => clearInterval(editing));
+      const { ms, value: own } = await timed(() => work(trial)).finally(() => clearInterval(editing));
       if (tally.fromForge === 0) problems.push(`no reason came from the forge in the trial of ${work.name}`);
-      return { ...tally, forgeRequests: forge.tally.requests, forgeFailures: forge.tally.failed, ...own };
+      const { requests: forgeRequests, failed: forgeFailures } = forge.tally;
+      return { ...tally, forgeRequests, forgeFailures, ...own, seconds: ms / 1000 };
     }),
   );
 }
