@@ -43,8 +43,8 @@ test("any bytes, any JSON and any event that is cut short get silence", () => {
     fc.nat(whole.length - 1).map((length) => whole.slice(0, length)),
   );
   const property = fc.property(host, input, (name, given) => !expectNoteOrSilence(repo, name, given));
-  const examples = [["claude", `${"[".repeat(100_000)}${"]".repeat(100_000)}`]];
-  fc.assert(property, { seed: 31, numRuns: RUNS * 4, examples, endOnFailure: true });
+  fc.assert(property, { seed: 31, numRuns: RUNS * 4, endOnFailure: true });
+  expect(expectNoteOrSilence(repo, "claude", "[".repeat(100_000) + "]".repeat(100_000))).toBe(false);
 });
 
 test("any values in an event's own fields get a note or silence", () => {
