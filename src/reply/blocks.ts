@@ -41,14 +41,15 @@ function touches(above: Offer, below: Offer): boolean {
 /** `run` is in file order. `lead` opens a pointer's row: `also:`, or the number of a hop. */
 export function blockOf(page: Page, run: Block["members"], lead?: string): Block {
   const members = run.toSorted((a, b) => b.span.score - a.span.score) as Block["members"];
-  const [{ span: best, asText }] = members;
+  const [{ span: best, asText, isValue }] = members;
   const lines = { startLine: run[0].startLine, endLine: run.at(-1)!.endLine };
   const symbol = symbolOf(best.outline, holderOf(best, members[0]));
   const range = { path: best.path, lines: best.lines, symbol, ...lines };
   const span = spanOf(page, range);
   const label = abridged(page.redact(labelOf(best, lines, asText)), LONGEST_LABEL_CHARS);
   if (asText) return { range, members, span, text: [lead, renderSpan(span, label)].filter(Boolean).join(" ") };
-  const address = [lead ?? "also:", `${span.path}:${span.startLine}`, label].filter(Boolean).join(" ");
+  const place = `${span.path}:${span.startLine}`;
+  const address = isValue ? `set at ${place}` : [lead ?? "also:", place, label].filter(Boolean).join(" ");
   return { range, members, span, text: `${inline(address)}: ${span.text.trim()}` };
 }
 

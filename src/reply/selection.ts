@@ -171,12 +171,14 @@ function blocksOf(page: Page, { chain }: FoundContext, accepted: Offer[]): Block
   const latest = accepted.filter((offer, i) => !accepted.slice(i + 1).some((later) => takesIn(later, offer)));
   const hopAt = (run: Offer[]) => chain.findIndex((hop) => run.some(({ span }) => span === hop.span));
   const orderOf = (run: Offer[]) => (hopAt(run) >= 0 ? hopAt(run) : chain.length + Number(!run[0]!.asText));
-  const runs = runsOf(latest).sort((a, b) => orderOf(a) - orderOf(b));
-  const hops = [...new Set(runs.map((run) => chain[hopAt(run)]))].filter((hop) => hop?.isLinked);
+  const runs = runsOf(latest).sort(
+    (a, b) => orderOf(a) - orderOf(b) || (hopAt(a) >= 0 ? a[0].startLine - b[0].startLine : 0),
+  );
+  const hops = [...new Set(runs.map((run) => chain[hopAt(run)]))].filter(Boolean);
   return runs.map((run, i) => {
     const hop = chain[hopAt(run)];
     if (hop && !run[0].asText && runs[i - 1]?.[0].span === hop.span) return secondLineOf(page, run[0]);
-    if (!hop?.isLinked) return blockOf(page, run);
+    if (!hop) return blockOf(page, run);
     const [step, from] = [hops.indexOf(hop) + 1, hops.findIndex((each) => each?.span === hop.from) + 1];
     return blockOf(page, run, from === step - 1 ? `${step}.` : `${step}. (${from > 0 ? `from ${from}` : "new start"})`);
   });

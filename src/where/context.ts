@@ -35,14 +35,15 @@ export async function findContext(search: CodeSearch, budget: Budget, call: Call
   const share = search.matcher.hasGuesses && !budget.isGiven ? CUTOFFS.guessedFile : CUTOFFS.file;
   const framed = files.filter(isNamedWithLine);
   const parsed = [...new Set([...strongest(files, fileCount, share), ...framed])];
-  const { spans, chain } = search.query.asksForChain
+  const found = search.query.asksForChain
     ? await findChain(search, files, call)
-    : { spans: await rankSpans(search, parsed, call), chain: [] };
+    : { spans: await rankSpans(search, parsed, call), chain: [], nearby: [] };
+  const { spans } = found;
   const scopeChars = budget.isGiven ? budget.tokens * MOST_CHARS_A_TOKEN : SHORT_SCOPE_CHARS;
   return {
     query: search.shownQuery,
     spans,
-    ...planOf(search, { spans, chain, framed }, budget),
+    ...(await planOf(search, { ...found, framed }, budget, call)),
     notes: spans.length > 0 ? notFound(search, files, call) : nothingFound(search, "match", call),
     wholeScope: smallScope(search, spans, scopeChars, call),
   };

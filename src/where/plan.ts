@@ -2,9 +2,13 @@
  * Which lines are worth showing, and in what order they claim room. A span is first offered as one line, then as its
  * key lines, then whole, so that a small budget loses context and never the line that matched.
  */
+import type { Call } from "../evidence/call.js";
 import type { LineRange } from "../syntax/types.js";
+import { sizeOf } from "./files/pieces.js";
 import { holdsLine, unitOf } from "./files/symbols.js";
-import type { Hop } from "./flow/order.js";
+import type { FoundChain } from "./flow/chain.js";
+import type { Hop } from "./flow/hop-lines.js";
+import { valuesFor } from "./names/values.js";
 import type { CodeSearch } from "./query/request.js";
 import type { RankedFile } from "./rank/file-ranking.js";
 import { keyLineOf, keyLinesOf } from "./rank/key-lines.js";
@@ -12,7 +16,7 @@ import type { RankedSpan } from "./rank/ranked-span.js";
 import { CUTOFFS, SIZES } from "./weights.js";
 
 /** Some lines of a span. `asText` is false for a one-line pointer. Later text of a span takes in its earlier text. */
-export type Offer = LineRange & { span: RankedSpan; asText: boolean; reason?: string };
+export type Offer = LineRange & { span: RankedSpan; asText: boolean; reason?: string; isValue?: boolean };
 
 export type OfferPlan = {
   /** Made on demand, since a large budget is seldom filled. */
@@ -26,10 +30,10 @@ export type OfferPlan = {
 /** `isGiven` is false for the default, which is only a ceiling: the reply is then short. */
 export type Budget = { tokens: number; isGiven: boolean };
 
-type RankedPlaces = { spans: RankedSpan[]; chain: Hop[]; framed: RankedFile[] };
+type RankedPlaces = FoundChain & { framed: RankedFile[] };
 type Frame = { span: RankedSpan; line: number };
 
-export function planOf(search: CodeSearch, found: RankedPlaces, budget: Budget): OfferPlan {
+export async function planOf(search: CodeSearch, found: RankedPlaces, budget: Budget, call: Call): Promise<OfferPlan> {
   const { spans, chain } = found;
   const best = spans[0]?.score ?? 0;
   const shareOfBest = (share: number) => Math.min(best, share * best);
@@ -42,28 +46,43 @@ export function planOf(search: CodeSearch, found: RankedPlaces, budget: Budget):
     ...chain.map(({ span, lines }) => ({ span, line: lines[0]! })),
   ]);
 
-  function* offers(): Iterable<Offer> {
+  const first = (search.query.isReport ? undefined : frames[0]?.span) ?? related[0];
+  const others = related.filter((span) => span !== first);
+
+  function* needed(): Iterable<Offer> {
     for (const { span, line } of frames) yield { ...pointer(span, line), reason: "the query names this line" };
-    for (const { span, lines } of chain.toSorted((a, b) => b.span.score - a.span.score))
-      for (const line of lines) yield { ...pointer(span, line), reason: "a hop of the flow" };
-    const first = (search.query.isReport ? undefined : frames[0]?.span) ?? related[0];
-    if (!first || (chain.length > 0 && !budget.isGiven)) return;
-    const others = related.filter((span) => span !== first);
+    const ofHop = (offer: Offer) => ({ ...offer, reason: "a hop of the flow" });
+    for (const { span } of chain) yield ofHop(pointer(span));
+    for (const { span, lines } of chain) for (const line of lines) yield ofHop(pointer(span, line));
+    const end = chain.at(-1)?.span;
+    if (end && sizeOf(end.lines, end) <= SIZES.endChars) yield ofHop(text(end, Infinity));
+    if (end) return yield* found.nearby.map(({ span, line }) => pointer(span, line));
+    if (!first) return;
     for (const mostChars of [0, SIZES.rivalChars, SIZES.bestChars]) yield text(first, mostChars);
-    if (budget.isGiven) {
-      yield text(first, Infinity);
-      const nextBest = onePerDefinition([first, ...others]).slice(1, 1 + budget.tokens / SIZES.tokensAPointer);
-      for (const span of nextBest) yield pointer(span);
-      for (const span of others) yield* [pointer(span), text(span, SIZES.otherChars), text(span, Infinity)];
-    } else {
-      // Every part of a definition has its name, so for a name the other parts are no further answer.
-      const distinct =
-        search.query.class === "name" ? onePerDefinition([first, ...others]).slice(1) : onePerDefinition(others);
-      const nextBest = distinct.slice(0, short.pointers);
-      for (const span of nextBest) yield pointer(span);
-      for (const span of nextBest.slice(0, SIZES.rivals))
-        if (span.score >= shareOfBest(CUTOFFS.rival)) yield text(span, SIZES.rivalChars);
+    if (budget.isGiven) return;
+    // Every part of a definition has its name, so for a name the other parts are no further answer.
+    const distinct =
+      search.query.class === "name" ? onePerDefinition([first, ...others]).slice(1) : onePerDefinition(others);
+    const nextBest = distinct.slice(0, short.pointers);
+    for (const span of nextBest) yield pointer(span);
+    for (const span of nextBest.slice(0, SIZES.rivals))
+      if (span.score >= shareOfBest(CUTOFFS.rival)) yield text(span, SIZES.rivalChars);
+  }
+  const shown = [...needed()];
+  const values = chain.length > 0 || search.query.isReport ? [] : await valuesFor(search, shown, call);
+
+  function* offers(): Iterable<Offer> {
+    yield* shown;
+    for (const value of values) {
+      const span = spans.find((each) => each.path === value.path && holdsLine(each, value.startLine)) ?? value;
+      yield { ...pointer(span, value.startLine), reason: "sets a name that is shown", isValue: true };
     }
+    if (!first || !budget.isGiven) return;
+    for (const mostChars of [SIZES.otherChars, Infinity]) for (const { span } of chain) yield text(span, mostChars);
+    yield* [text(first, SIZES.bestChars), text(first, Infinity)];
+    const nextBest = onePerDefinition([first, ...others]).slice(1, 1 + budget.tokens / SIZES.tokensAPointer);
+    for (const span of nextBest) yield pointer(span);
+    for (const span of others) yield* [pointer(span), text(span, SIZES.otherChars), text(span, Infinity)];
   }
   return { offers: offers(), chain, leastScore };
 }

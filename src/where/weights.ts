@@ -115,13 +115,10 @@ export const SPAN_WEIGHTS = {
   callable: 0.2,
   /** One of the best spans calls it. */
   leanedOn: 0.5,
-  /** In a flow: a good span calls it, it calls a good span, or it shares a rare name with one. */
-  ledTo: 0,
-  leadsOn: 0,
-  sharesName: 0,
-  /** It has terms that no hop before it has, on its lines or in its name. */
-  usesNewTerms: 0,
-  namesNewTerms: 0,
+  /** In a flow: it has terms that no other hop has; the link to it is unsure or absent; its caller leads elsewhere too. */
+  newTerms: 0,
+  doubt: 0,
+  fork: 0,
   /** With `--semantic`. */
   meaning: 0.7,
   /** Comments match a report's prose well, and a bug is never in them. */
@@ -155,23 +152,36 @@ export const GUESSED_SPAN_WEIGHTS = {
 /** Each hop of a flow has only a little of the query, and its neighbours vouch for it. */
 export const FLOW_WEIGHTS = {
   ...GUESSED_SPAN_WEIGHTS,
-  file: 0.6,
-  coverage: 0.5,
-  inCode: 0.4,
-  inDecisions: 0.35,
-  guessedName: 0.15,
-  branches: 0.45,
-  ledTo: 0.8,
-  leadsOn: 0.8,
-  sharesName: 1,
-  usesNewTerms: 0.4,
-  namesNewTerms: 0.6,
-  crowding: -0.5,
+  file: 0.3,
+  coverage: 0.3,
+  inCode: 0.2,
+  guessedName: 0.1,
+  branches: 0.1,
+  length: 0,
+  newTerms: 3,
+  doubt: -1.8,
+  fork: -0.4,
+};
+
+export const TERM_FITS = {
+  /** How well a function stands for a term that is in its name, in that of its class or file, or on its lines. */
+  name: 1,
+  holder: 0.7,
+  used: 0.45,
+  /** The same for a guess that names nothing, such as a library's call. */
+  onlyUsed: 0.7,
+  /** The least share that a guess keeps where it is only part of a name. */
+  partOfName: 0.35,
+  /** The share for a guess of one word, which many functions have by chance. */
+  oneWord: 0.7,
 };
 
 /** How surely a name on a line leads to a function of that name. It is 1 where the line names the function's class too. */
 export const LINK_WEIGHTS = {
   sameFile: 0.8,
+  sameFolder: 0.5,
+  /** The function's class was guessed. */
+  guessedClass: 0.8,
   /** Less for each further file that defines the name. */
   longName: 1,
   shortName: 0.4,
@@ -180,10 +190,11 @@ export const LINK_WEIGHTS = {
   /** The line names only the function's class. Less for each further method. */
   classNamed: 0.9,
   /** Both spell a rare name or string. */
-  sharedName: 1,
-  /** How much a link counts if its line has nothing of the query, and if it stays in its file. */
-  unasked: 0.5,
-  helper: 0.7,
+  sharedName: 0.8,
+  /** The share that is left where the query is near that name, and not on its line. */
+  onlyNear: 0.65,
+  /** The share that is left where another function of that name is likelier. */
+  lessLikely: 0.5,
 };
 
 /** How much of a definition's name its other parts and its members inherit. The rest of a class is not that class. */
@@ -203,6 +214,11 @@ export const LINE_WEIGHTS = {
   eachMatch: 0.01,
 };
 
+/** For the lines of a hop, as shares of the query: terms that another line shows, sending or storing, any call, an error. */
+export const HOP_LINE_WEIGHTS = { shownTerms: 0.2, acts: 0.15, calls: 0.04, fails: -0.1 };
+/** For a place beside a chain: its link to a hop, the share of that if the hop calls it, and a file that no hop is in. */
+export const NEARBY_WEIGHTS = { link: 0.6, called: 0.6, otherFile: 0.2 };
+
 /** For the line that stands for a file in `search_code`: a name says more than its body, and a preamble less. */
 export const HIT_WEIGHTS = { name: 0.5, preamble: 0.7 };
 /** In an outline, with nothing else to go by, a file's top level comes before its members. */
@@ -220,12 +236,16 @@ export const CUTOFFS = {
   unguessed: 0.55,
   /** Any span, where a budget was given. */
   withBudget: 0.4,
-  /** A score, and no share: each hop is weighed against those before it. */
-  hop: 1,
-  /** The strength from which a link puts two hops in order. */
-  link: 0.3,
-  /** The strength from which it brings in a function between two hops. */
-  sureLink: 0.7,
+  /** A score, and no share: what each hop of a flow must earn, for itself or by what it leads to. */
+  hop: 0.85,
+  /** What a path may cost, beyond the doubt that it ends, if it joins two parts of a flow. */
+  join: 1.2,
+  /** What a place beside a chain must be worth for a pointer. */
+  nearby: 0.85,
+  /** The strength below which a link is chance. */
+  link: 0.25,
+  /** The strength from which a flow is followed past its last match. */
+  sureLink: 0.5,
 };
 
 /** How much a reply shows. */
@@ -234,9 +254,12 @@ export const SIZES = {
   bestChars: 900,
   rivalChars: 400,
   otherChars: 500,
+  /** The hop in which a flow ends is shown whole up to this. */
+  endChars: 700,
   /** How many there are in a short reply. No one place answers a report, or a question about all places. */
   rivals: 2,
   pointers: 4,
+  flowPointers: 5,
   unguessedPointers: 8,
   broadPointers: 12,
   /** Under a budget, the next best get their pointers before whole spans take the room: one for so many tokens. */

@@ -16,8 +16,9 @@ const QUESTION = "how does --max-count get from the command line to where the wo
 test("an option is followed through a change of name, to a place that has no word of the question", async () => {
   const folder = makeFolder({ ...PROJECT, ...OPTION });
   const result = await library(folder).selectContext({ query: QUESTION });
-  expect(pathsOf(result)).toEqual(["src/args.js", "src/setup.js", "src/engine.js"]);
-  expect(result.text).toContain("3. src/engine.js:16 in run (1-31)");
+  expect([...new Set(pathsOf(result))]).toEqual(["src/args.js", "src/setup.js", "src/engine.js"]);
+  expect(result.text).toMatch(/^3\. src\/engine.js:\d+ in run \(1-31\)/m);
+  expect(result.text).toContain("if (state.seen >= state.hitCeiling) return;");
   expect(JSON.stringify(storedReceipt(folder, result))).toContain("a hop of the flow");
 });
 
@@ -53,12 +54,12 @@ test("a flow is a chain in order, across a route, a language and a job, with eac
     query: "how does a sign-up get from the form to an email",
     terms: ["submit", "create_account", "smtp"],
   });
-  expect(text.match(/^\d.*/gm)).toEqual([
+  expect(text.match(/^\d\. .*/gm)).toEqual([
     '1. web/form.js:16 in submit (1-17): return fetch("/api/new-account", { body: form });',
     '2. app/routes.py:2 in routes (1-2): app.add("/api/new-account", create_account)',
     "3. app/routes.py:6 in create_account (5-6): WelcomeJob.perform_later(request.user)",
     "4. app/welcome_job.py:3 in perform (2-3): deliver_greeting(user)",
-    "5. app/post.py:2 in deliver_greeting (1-2): smtp.send(user.address)",
+    "5. app/post.py:1-2 function deliver_greeting",
   ]);
   expect(text).not.toContain("test_post");
 });
@@ -71,4 +72,54 @@ test("with a budget, the hops keep their order and grow into their functions", a
     { startLine: 1, endLine: 31 },
     { startLine: 1, endLine: 31 },
   ]);
+});
+
+const ORDER = {
+  "app/api.py": `def place_order(request):
+    shop = request.shop.get_order_limit()
+    logger.info(
+        "calling ship_order for the order",
+    )
+    count_order_placed(shop)
+    book(request.cart)
+`,
+  "app/shop.py": "class Shop:\n    def get_order_limit(self):\n        return self.order_limit\n",
+  "app/metrics.py": "def count_order_placed(shop):\n    orders.add(1)\n",
+  "app/books.py": "def book(cart):\n    schedule_work(cart.id)\n",
+  "app/work.py":
+    "def schedule_work(id):\n    task = tasks.ship_order\n    wait = 3\n    task.apply_async(\n        [id], queue=SLOW\n    )\n",
+  "app/tasks.py": "def ship_order(id):\n    parcel = pack(id)\n    send_parcel(parcel)\n",
+  "app/wire.py": "def send_parcel(parcel):\n    body = encode(parcel)\n    session.post(URL, body)\n",
+};
+
+test("guessed functions are joined through others, past getters, logs and metrics, and on to the final act", async () => {
+  const { text } = await library(makeFolder({ ...PROJECT, ...ORDER })).selectContext({
+    query: "how does an order get to the courier",
+    terms: ["place_order", "ship_order"],
+  });
+  expect(text.split("\n\nreceipt")[0]).toBe(`1. app/api.py:7 in place_order (1-7): book(request.cart)
+2. app/books.py:2 in book (1-2): schedule_work(cart.id)
+3. app/work.py:2 in schedule_work (1-6): task = tasks.ship_order
+  4: task.apply_async(
+  5: [id], queue=SLOW
+4. app/tasks.py:3 in ship_order (1-3): send_parcel(parcel)
+
+5. app/wire.py:1-3 function send_parcel
+1 def send_parcel(parcel):
+2     body = encode(parcel)
+3     session.post(URL, body)`);
+});
+
+test("a Ruby call with no brackets, at the end of a statement of two lines, reaches the class that opens it", async () => {
+  const service = (name) => `class ${name}\n  def submit\n    Archive.keep_copy(@form)\n  end\nend\n`;
+  const { text } = await library(
+    makeFolder({
+      ...PROJECT,
+      "app/web/pages.rb": "def finish_form\n  Filing.new(form:,\n    mode:).submit\nend\n",
+      "app/a/drafting.rb": service("Drafting"),
+      "app/b/filing.rb": service("Filing"),
+      "app/c/archive.rb": "class Archive\n  def self.keep_copy(form)\n    form.save!\n  end\nend\n",
+    }),
+  ).selectContext({ query: "how does a form get to the archive", terms: ["finish_form", "keep_copy"] });
+  expect(text.match(/^\d\. [^:]+/gm)).toEqual(["1. app/web/pages.rb", "2. app/b/filing.rb", "3. app/c/archive.rb"]);
 });

@@ -8,6 +8,11 @@ const LONGEST_LINE_CHARS = 300;
 const DECISION =
   /\b(?:if|elif|elsif|unless|while|when|case|match|guard|except|catch|rescue|throw|raise|new)\b|[<>=!]=| [<>] /;
 const BRANCH = /^[ \t]*(?:\} )?(?:else )?(?:if|elif|unless|guard|for|while|loop|switch|match|case|when|try)\b/m;
+const LOGS = /\b_?(?:s?log(?:ger|ging)?|console)\??\.\w+\(|\b(?:trace|debug|info|warn|error)!\(/i;
+const ACT_VERB =
+  /\b(?:try)?_?(?:emit|publish|dispatch|send|post|enqueue|deliver|perform|exec|execute|spawn|save|persist|insert|commit|write|upload|redirect)\w*!?\(/i;
+const ACT =
+  /\b(?:fetch|request|[pP]ut(?:[A-Z_]\w*)?|trigger|apply_async|Do)\(|\b(?:INSERT INTO|DELETE FROM|UPDATE \w+)\b|\w <- /;
 
 /** The line up to its comment. Empty for an import, a line of a bundle, and a line that the file does not have. */
 export function codeAt(lines: Lines, outline: Outline, line: number): string {
@@ -32,6 +37,20 @@ function beforeComment(lines: Lines, outline: Outline, line: number): string {
 /** It tests something, or makes, throws or catches an error. */
 export function decides(code: string): boolean {
   return DECISION.test(code);
+}
+
+export function logs(code: string): boolean {
+  return LOGS.test(code);
+}
+
+/** It sends, stores or runs something. */
+export function actsOutside(code: string): boolean {
+  return ACT_VERB.test(code) || ACT.test(code);
+}
+
+/** How many more round brackets it opens than it closes. */
+export function openBrackets(code: string): number {
+  return code.split("(").length - code.split(")").length;
 }
 
 /** Whether any of its lines opens a branch or a loop. */

@@ -4,7 +4,7 @@
  */
 import type { Definition, LineRange, Outline } from "../../syntax/types.js";
 import type { Lines } from "../../text/lines.js";
-import { isCallable, isMinor, LONGEST_UNIT_LINES } from "./symbols.js";
+import { isCallable, isMinor } from "./symbols.js";
 
 export type FilePiece = LineRange & {
   /** Index in the outline of the innermost definition that holds the whole piece. */
@@ -15,6 +15,8 @@ export type FilePiece = LineRange & {
 
 /** Some 450 tokens: most functions stay whole, and the default budget still holds several places. */
 export const LONGEST_PIECE_CHARS = 1600;
+/** A function of which other functions are more than this is a module in all but name. */
+const MODULE_SHARE = 0.6;
 const LICENCE = /copyright|licen[sc]e/i;
 
 /** `isByFunction` is for a flow, whose hops are functions: a small class is taken apart, and a long function is not. */
@@ -54,9 +56,14 @@ export function cutPieces(lines: Lines, outline: Outline, longestChars: number, 
       addBetween(next, child.startLine - 1, owner);
       const whole = trimmed(lines, child);
       const isLong = sizeOf(lines, whole) > longestChars;
-      const holdsFunctions = children.get(index)?.some((each) => !isMinor(outline.definitions[each]!));
-      const isOneFunction = isCallable(child) && child.endLine - child.startLine <= LONGEST_UNIT_LINES;
-      if (isByFunction ? !isOneFunction && (isLong || holdsFunctions) : isLong) addInside(child, index);
+      const members = (children.get(index) ?? [])
+        .map((each) => outline.definitions[each]!)
+        .filter((each) => !isMinor(each));
+      const memberChars = members.reduce((sum, each) => sum + sizeOf(lines, each), 0);
+      const isTakenApart = isCallable(child)
+        ? memberChars > MODULE_SHARE * sizeOf(lines, whole)
+        : isLong || memberChars > 0;
+      if (isByFunction ? isTakenApart : isLong) addInside(child, index);
       else pieces.push({ ...whole, owner: index, shape: "definition" });
       next = child.endLine + 1;
     }

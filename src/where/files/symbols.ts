@@ -4,7 +4,7 @@ import type { Lines } from "../../text/lines.js";
 
 const MOST_NAMES = 3;
 /** A longer function that holds others is a module in all but name. */
-export const LONGEST_UNIT_LINES = 150;
+const LONGEST_UNIT_LINES = 150;
 
 export const WHY_UNREAD = {
   tooHard: "could not be parsed",

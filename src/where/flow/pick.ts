@@ -1,92 +1,126 @@
-/** Chooses the hops of a flow one at a time, each for what it adds to those before it. */
-import { compareText } from "../../evidence/signals.js";
+/**
+ * Chooses the hops of a flow, a whole path of links at a time. A path gains by the terms that it is the first to have,
+ * most of all in its functions' names, and pays for each hop. So a function with no word of the query is taken when it
+ * joins two that have some, and a helper that only repeats a word is not.
+ */
+import { posix } from "node:path";
+import { partsOf } from "../../text/terms.js";
 import { holderOf, isCallable } from "../files/symbols.js";
 import type { Matcher } from "../query/matching.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
-import { score } from "../rank/span-ranking.js";
-import { CUTOFFS } from "../weights.js";
-import { isSureCall, type FlowLink } from "./links.js";
+import { CUTOFFS, FLOW_WEIGHTS, TERM_FITS } from "../weights.js";
+import { type FlowLink, groupBy } from "./links.js";
+import { keyOf, workingLinesOf } from "./uses.js";
 
-const MOST_HOPS = 13;
-const MOST_PATHS = 50;
-const MOST_BETWEEN = 2;
-/** A span counts for no more than this many of the rarest term. */
-const MOST_NEW_TERMS = 1.5;
+/** Each hop with the link that reaches it, in the order of choosing. A start has none. */
+export type Arrivals = Map<RankedSpan, FlowLink | undefined>;
 
-/** In the order of choosing. Each span is left with the signals that it had when it was chosen or passed over. */
-export function pickHops(matcher: Matcher, spans: readonly RankedSpan[], links: readonly FlowLink[]): RankedSpan[] {
-  const picked: RankedSpan[] = [];
-  const left = new Set(spans);
+/** `covered` is, for each term, the most that a hop so far gives it. */
+type Path = {
+  span: RankedSpan;
+  link?: FlowLink;
+  before?: Path;
+  covered: number[];
+  gain: number;
+  measures?: { newTerms: number; doubt: number; fork: number };
+};
+
+const MOST_HOPS = 12;
+const LONGEST_PATH = 9;
+
+/** The hops are left with the signals for which they were chosen. */
+export function pickHops(matcher: Matcher, spans: readonly RankedSpan[], links: readonly FlowLink[]): Arrivals {
+  const worths = worthsOf(matcher, spans);
+  const leaving = groupBy(links, ({ from }) => from);
+  const hops: Arrivals = new Map();
+  let covered = matcher.terms.map(() => 0);
+  const startOf = (span: RankedSpan): RankedSpan => (hops.get(span) ? startOf(hops.get(span)!.from) : span);
+  const leadsOn = (span: RankedSpan) => [...hops.values()].some((link) => link?.from === span);
+
+  const step = (span: RankedSpan, before?: Path, link?: FlowLink): Path => {
+    const doubt = 1 - (link?.strength ?? 0);
+    const fork = Number(before !== undefined && hops.has(before.span) && leadsOn(before.span));
+    const had = before?.covered ?? covered;
+    const now = worths.get(span)!.map((worth, term) => Math.max(worth, had[term]!));
+    const newTerms = now.reduce((sum, worth, term) => sum + worth - had[term]!, 0);
+    // A start that a path reaches has been paid for, and is no longer in doubt.
+    const joins = hops.has(span) && before && hops.has(stepsOf(before)[0]!.span);
+    const own = hops.has(span)
+      ? (joins ? CUTOFFS.join : 0) - FLOW_WEIGHTS.doubt
+      : span.score - CUTOFFS.hop + FLOW_WEIGHTS.fork * fork;
+    const gain = (before?.gain ?? 0) + own + FLOW_WEIGHTS.newTerms * newTerms + FLOW_WEIGHTS.doubt * doubt;
+    return { span, link, before, covered: now, gain, measures: hops.has(span) ? undefined : { newTerms, doubt, fork } };
+  };
+  const mayGoOn = (path: Path, to: RankedSpan) =>
+    !hops.get(to) && stepsOf(path).every(({ span }) => startOf(span) !== to);
+
+  while (hops.size < MOST_HOPS) {
+    let paths = spans.map((span): Path => (hops.has(span) ? { span, covered, gain: 0 } : step(span)));
+    let best = paths.reduce<Path | undefined>(better, undefined);
+    for (let length = 1; length < Math.min(LONGEST_PATH, MOST_HOPS - hops.size + 1); length++) {
+      // Of the paths of one length to one function, only the best is followed further.
+      const longer = new Map<RankedSpan, Path>();
+      for (const path of paths)
+        for (const link of leaving.get(path.span) ?? [])
+          if (mayGoOn(path, link.to)) longer.set(link.to, better(longer.get(link.to), step(link.to, path, link)));
+      best = [...longer.values()].reduce(better, best);
+      paths = [...longer.values()].filter(({ span }) => !hops.has(span));
+    }
+    if (!best || (hops.size > 0 && best.gain <= 0)) break;
+    for (const { span, link, measures } of stepsOf(best)) {
+      hops.set(span, link ?? hops.get(span));
+      Object.assign(span.measures, measures);
+    }
+    covered = best.covered;
+  }
+  return hops;
+}
+
+function better(known: Path | undefined, path: Path): Path {
+  return known && known.gain >= path.gain ? known : path;
+}
+
+function stepsOf(path: Path): Path[] {
+  return path.before ? [...stepsOf(path.before), path] : [path];
+}
+
+/** For each span and term: how well the span stands for the term, times the term's share of the strongest one. */
+function worthsOf(matcher: Matcher, spans: readonly RankedSpan[]): Map<RankedSpan, number[]> {
   const strongest = Math.max(...matcher.terms.map(({ share }) => share));
-  const terms = new Map(spans.map((span) => [span, termsOf(matcher, span)]));
-  const seen = { used: new Set<number>(), named: new Set<number>() };
-  const unseen = (span: RankedSpan, role: keyof typeof seen) =>
-    Math.min(
-      MOST_NEW_TERMS,
-      terms.get(span)![role].reduce((sum, term) => sum + (seen[role].has(term) ? 0 : matcher.terms[term]!.share), 0) /
-        strongest,
+  const fits = spans.map((span) => fitsOf(matcher, span));
+  const isNamed = matcher.terms.map((_, term) => fits.some((its) => its[term]! > TERM_FITS.used));
+  const worthOf = (fit: number, term: number) => {
+    const { share, guess } = matcher.terms[term]!;
+    const isOneWord = guess && partsOf(guess.text).length === 1 && !/\W/.test(guess.text);
+    return (
+      (share / strongest) * (isOneWord ? TERM_FITS.oneWord : 1) * (fit && !isNamed[term] ? TERM_FITS.onlyUsed : fit)
     );
-
-  while (picked.length < MOST_HOPS && left.size > 0) {
-    for (const span of left) {
-      Object.assign(span.measures, {
-        usesNewTerms: unseen(span, "used"),
-        namesNewTerms: unseen(span, "named"),
-        crowding: Math.log1p(picked.filter(({ path }) => path === span.path).length),
-        ledTo: 0,
-        leadsOn: 0,
-        sharesName: 0,
-      });
-    }
-    const called = new Set(
-      links
-        .filter(({ from, strength, isCall }) => isCall && !left.has(from) && strength >= CUTOFFS.link)
-        .map(({ to }) => to),
-    );
-    for (const { from, to, strength, isCall, weight } of links) {
-      if (left.has(from) === left.has(to)) continue;
-      const { measures } = left.has(from) ? from : to;
-      const name = !isCall ? "sharesName" : left.has(to) ? "ledTo" : "leadsOn";
-      // A second caller of a hop is another way in, and no part of this flow.
-      if (name !== "leadsOn" || !called.has(to)) measures[name] = Math.max(measures[name], strength * weight);
-    }
-    score([...left]);
-    const best = [...left].reduce((a, b) => ((b.score - a.score || compareText(a.path, b.path)) > 0 ? b : a));
-    if (picked[0] && best.score < CUTOFFS.hop) break;
-    picked.push(best);
-    left.delete(best);
-    for (const role of ["used", "named"] as const) for (const term of terms.get(best)![role]) seen[role].add(term);
-  }
-  return [...picked, ...joining(picked, links)];
+  };
+  return new Map(spans.map((span, i) => [span, fits[i]!.map(worthOf)]));
 }
 
-/** The functions, with nothing of the query, through which sure calls lead from one hop to another that no hop calls. */
-function joining(hops: readonly RankedSpan[], links: readonly FlowLink[]): RankedSpan[] {
-  const calls = links.filter(isSureCall);
-  const all = [...hops];
-  for (const hop of hops) {
-    let paths = [[hop]];
-    for (let between = 0; between <= MOST_BETWEEN; between++) {
-      paths = paths
-        .flatMap((path) =>
-          calls.filter(({ from, to }) => to === path[0] && !path.includes(from)).map(({ from }) => [from, ...path]),
-        )
-        .slice(0, MOST_PATHS);
-      const found = paths.find(([start]) => all.includes(start!));
-      if (found) all.push(...found.slice(1, -1));
-      if (found) break;
+function fitsOf(matcher: Matcher, span: RankedSpan): number[] {
+  const fits = matcher.terms.map(() => 0);
+  const add = (term: number, fit: number) => (fits[term] = Math.max(fits[term]!, fit));
+  const addName = (name: string, fit: number) => {
+    const words = partsOf(name);
+    for (const [term, { guess, word }] of matcher.terms.entries()) {
+      const hasWords = guess && partsOf(guess.text).every((part) => words.includes(part));
+      if (!hasWords && !matcher.termsInName(name).includes(term)) continue;
+      const share = guess ? Math.min(1, word.length / keyOf(name).length) : 1;
+      add(term, fit * (TERM_FITS.partOfName + (1 - TERM_FITS.partOfName) * share));
     }
+  };
+  const definition = span.outline.definitions[span.owner ?? -1];
+  if (definition && isCallable(definition)) {
+    addName(definition.name, TERM_FITS.name);
+    for (const holder of [holderOf(span.outline, definition) ?? "", posix.parse(span.path).name])
+      addName(holder, TERM_FITS.holder);
   }
-  return all.slice(hops.length, MOST_HOPS + MOST_BETWEEN);
-}
-
-/** The terms on its lines, and those in what it or its class is called. A flow passes through both kinds of place. */
-function termsOf(matcher: Matcher, { matched, outline, owner }: RankedSpan) {
-  const definition = outline.definitions[owner ?? -1];
-  const named =
-    definition && isCallable(definition)
-      ? [definition.name, holderOf(outline, definition) ?? ""].flatMap((name) => matcher.termsInName(name))
-      : [];
-  const used = matched.flatMap(({ line, terms }) => (line > (definition?.nameLine ?? 0) ? terms : []));
-  return { used: [...new Set(used)], named: [...new Set(named)] };
+  for (const term of matcher.termsInName(span.path.replace(/\W/g, "_")))
+    add(term, matcher.terms[term]!.guess ? TERM_FITS.used : TERM_FITS.holder);
+  const working = workingLinesOf(span);
+  for (const { line, terms } of span.matched)
+    if (working.has(line)) for (const term of terms) add(term, TERM_FITS.used);
+  return fits;
 }

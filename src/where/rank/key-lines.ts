@@ -1,6 +1,6 @@
 /** Cuts a span down to the one line that says most, or to the few lines around it. */
 import type { Definition, LineRange } from "../../syntax/types.js";
-import { codeAt, decides } from "../files/code-lines.js";
+import { codeAt, decides, logs } from "../files/code-lines.js";
 import { sizeOf, trimmed } from "../files/pieces.js";
 import { holdsLine, isCallable, isContainer } from "../files/symbols.js";
 import { definedTerm } from "../index/fields.js";
@@ -10,7 +10,6 @@ import { LINE_WEIGHTS } from "../weights.js";
 import { within } from "./matched-lines.js";
 import type { RankedSpan } from "./ranked-span.js";
 
-const LOGS = /\b_?(?:s?log(?:ger|ging)?|console)\??\.\w+\(/i;
 const NEAR_LINES = 4;
 /** What follows a match is what it leads to, so that side is filled first. */
 const LINES_BELOW_FOR_ONE_ABOVE = 3;
@@ -45,7 +44,7 @@ function kindOf(code: string, line: number, held: Definition[]) {
   const isInClass = functions.length > 0 && held.some((each) => isContainer(each) && holdsLine(each, line));
   const isInHeader = held.some(({ startLine, signature }) => startLine <= line && line <= signature.endLine);
   if (isInClass && !functions.some((each) => holdsLine(each, line))) return "declaration";
-  return isInHeader ? "signature" : LOGS.test(code) ? "log" : decides(code) ? "decision" : "code";
+  return isInHeader ? "signature" : logs(code) ? "log" : decides(code) ? "decision" : "code";
 }
 
 /** The run of lines, of at most so many characters, that holds `line` and most of the query. It ends on whole lines. */

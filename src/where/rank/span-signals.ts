@@ -25,7 +25,7 @@ import { termMatchIn } from "./passages.js";
 
 export type SpanMeasures = Record<keyof typeof SPAN_WEIGHTS, number>;
 
-const NO_MEASURES = Object.fromEntries(Object.keys(SPAN_WEIGHTS).map((name) => [name, 0])) as SpanMeasures;
+export const NO_MEASURES = Object.fromEntries(Object.keys(SPAN_WEIGHTS).map((name) => [name, 0])) as SpanMeasures;
 
 /** What a piece is whatever the query, worked out once. */
 type Traits = {
