@@ -1,6 +1,7 @@
+import { execFileSync } from "node:child_process";
 import { readdirSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, test, vi } from "vitest";
+import { expect, onTestFinished, test, vi } from "vitest";
 import { Call } from "../../src/evidence/call.js";
 import { LocalIndex } from "../../src/store/local.js";
 import { openHistory } from "../../src/history/history.js";
@@ -59,6 +60,17 @@ test("a long history is searched by message at once, with a gap, and a server fi
   await vi.waitUntil(() => index.unfinished(all, 7).length === 0, { timeout: 100_000, interval: 200 });
   await server.close();
   expect((await cli(repo, ["index"])).stdout).toContain("history: 1103 commits, 0 new");
+});
+
+test.runIf(process.platform !== "win32")("a server stops indexing when idle if git can read nothing", async () => {
+  const repo = retryRepo();
+  execFileSync("mkfifo", [join(repo.dir, ".gitattributes")]);
+  const server = new Workspace(repo.dir, workspaceOf(repo).settings, { isServer: true });
+  const [call, endOfIdleCall] = [new Call(), vi.spyOn(Call.prototype, "end")];
+  onTestFinished(() => server.close().then(() => vi.restoreAllMocks()));
+  await rankCommits(await openHistory(server, {}, call), { text: "jitter", limit: 1 }, call);
+  expect(kinds(call)).toEqual(["skippedFile", "indexUnfinished"]);
+  await vi.waitUntil(() => endOfIdleCall.mock.calls.length > 0, { timeout: 30_000, interval: 200 });
 });
 
 test.each([{}, { since: "1990-01-01" }])(

@@ -34,6 +34,7 @@ export function continueWhenIdle(
 }
 
 async function work(indexer: Indexer, call: Call): Promise<void> {
+  let last: { job: IdleJob; unread: number } | undefined;
   for (let job = jobs.get(indexer); job; job = jobs.get(indexer)) {
     await setTimeout(Math.max(0, job.askedAt + QUIET_MS - performance.now()), undefined, { signal: call.signal });
     if (job !== jobs.get(indexer)) continue;
@@ -42,6 +43,10 @@ async function work(indexer: Indexer, call: Call): Promise<void> {
       IDLE_PACE,
       call,
     );
-    if (messages + hunks === 0 && job === jobs.get(indexer)) return;
+    const unread = messages + hunks;
+    // A slice that read nothing met something that waiting will not mend. The next call starts this work again.
+    const isStuck = last?.job === job && unread >= last.unread;
+    if ((unread === 0 || isStuck) && job === jobs.get(indexer)) return;
+    last = { job, unread };
   }
 }
