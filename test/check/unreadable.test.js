@@ -57,6 +57,21 @@ test("so is source that the change turns into what looks binary", async () => {
   expect((await library(repo).checkChange({})).gaps).toEqual([]);
 });
 
+test("a file that is too large is one gap, whichever of its versions is", async () => {
+  const [repo, large] = [guardedRepo(), GUARDED.padEnd(9 * 2 ** 20)];
+  repo.commit("Grow", { "parse.js": large });
+  const workspace = library(repo);
+  const checks = [await workspace.checkChange({ range: "HEAD^!" })];
+  for (const text of [PLAIN, `${large}\n`]) {
+    repo.write({ "parse.js": text });
+    checks.push(await workspace.checkChange({}));
+  }
+  for (const { gaps, findings, text } of checks) {
+    expect([findings, gaps]).toEqual([[], [{ kind: "skippedFile", detail: expect.stringContaining("over 8 MiB") }]]);
+    expect(text).toContain("0 files checked");
+  }
+});
+
 test("--strict fails where a shallow clone hides the history that it needs, and passes a first commit", async () => {
   const [repo, dir] = [guardedRepo(), tempDir()];
   repo.git("clone", "-q", "--depth=1", pathToFileURL(repo.dir).href, dir);

@@ -138,7 +138,9 @@ async function workingChange(
   const before = await reader.fileAt(head, path);
   if (isBinary && !before?.text) return undefined;
   if ("unread" in file) {
-    if (before && file.unread !== "vanished") throw new CouldNotLook("skippedFile", whyUnread(path, file));
+    // Of a version that is too large, the reader has given the gap.
+    if (before && !before.isTooLarge && file.unread !== "vanished")
+      throw new CouldNotLook("skippedFile", whyUnread(path, file));
     return before && { path, before: before.id };
   }
   if (file.text === before?.text) return undefined;

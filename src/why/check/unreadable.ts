@@ -11,7 +11,10 @@ export async function readable(
   { repository, call }: VersionReader,
   pairs: readonly VersionPair[],
 ): Promise<VersionPair[]> {
-  const changed = pairs.filter(({ oldFile, newFile }) => !(oldFile && newFile && isPointerTo(oldFile, newFile)));
+  const changed = pairs
+    // The reader has given the gap for these.
+    .filter(({ oldFile, newFile }) => !oldFile?.isTooLarge && !newFile?.isTooLarge)
+    .filter(({ oldFile, newFile }) => !(oldFile && newFile && isPointerTo(oldFile, newFile)));
   const suspects = changed.flatMap(({ oldFile, newFile }) =>
     oldFile && looksFiltered(oldFile, newFile) ? oldFile.path : [],
   );
@@ -23,7 +26,7 @@ export async function readable(
       : filtered.has(path)
         ? `is stored through the filter ${filtered.get(path)}, which is never run, so it was not checked`
         : oldFile && [oldFile, newFile].some(isUndecoded)
-          ? "is not text, or is over 8 MiB, so it was not checked"
+          ? "is not text, so it was not checked"
           : undefined;
     // An image holds no fix that could be read, wherever it is stored.
     if (problem && (languageOf(path) || path.includes("\ufffd"))) call.addGap("skippedFile", `${path} ${problem}`);
