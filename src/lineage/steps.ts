@@ -1,5 +1,5 @@
 /** Describes the revisions that a walk finds: what changed, how much else did, and the lines before and after. */
-import { ignoredAmong } from "../git/worktree/ignored.js";
+import { ignoredIn } from "../git/worktree/ignore-rules.js";
 import { isOutsideWorkspace } from "../git/repository.js";
 import { cut } from "../text/display.js";
 import { Lines } from "../text/lines.js";
@@ -66,7 +66,7 @@ export async function addTexts(
   const former = [...paths]
     .filter((each) => each !== path && !isOutsideWorkspace(each))
     .map((each) => repository.toGitPath(each));
-  const ignored = (await call.attempt(() => ignoredAmong(repository.git, former, call.signal))) ?? former;
+  const ignored = (await call.attempt(() => ignoredIn(repository, former, call.signal))) ?? former;
   const mayShow = (place: TracedPlace) =>
     !isOutsideWorkspace(place.path) && !ignored.includes(repository.toGitPath(place.path));
   for (const { step, after, before } of steps) {

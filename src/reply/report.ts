@@ -1,5 +1,6 @@
 /** A verdict as the five-row block. The budget drops quotes, least useful first, and never changes the status. */
-import type { Gap, Report, Result } from "../evidence/results.js";
+import { couldHideReason } from "../evidence/gaps.js";
+import type { Report, Result } from "../evidence/results.js";
 import { roundedSignals } from "../evidence/signals.js";
 import type { Source } from "../evidence/source.js";
 import { abridged, counted, inline } from "../text/display.js";
@@ -20,7 +21,6 @@ const FULL_PROSE = 300;
 const LISTED_TESTS = 3;
 const LISTED_LEADS = 6;
 const LONGEST_TITLE_CHARS = 120;
-const HARMLESS_GAPS: readonly Gap["kind"][] = ["overBudget", "uncertainEncoding"];
 
 /** Those that its report may cite. */
 export function sourcesOfVerdict({ reasons, evidence, candidates = [] }: Verdict): Source[] {
@@ -145,7 +145,7 @@ function sketch(page: Page, verdict: Verdict, { shown, proseLength }: Plan): Ske
   } else if (verdict.evidence.length > 0 || verdict.candidates) {
     why.push("NOT CERTAIN: the passages do not fit; raise budgetTokens");
   } else {
-    const couldHide = page.gapsOf({ body: "", summary: "" }).some(({ kind }) => !HARMLESS_GAPS.includes(kind));
+    const couldHide = page.gapsOf({ body: "", summary: "" }).some(couldHideReason);
     why.push(labelled(`NOT RECOVERABLE${couldHide ? " so far" : ""}`, searched));
   }
   const confidence = verdict.confidence === "none" ? "none" : `${verdict.confidence} (a heuristic)`;

@@ -1,7 +1,7 @@
 /** The words to quote for an undone commit. They are looked for only once the edits have shown that it is undone. */
 import type { Quote } from "../../evidence/source.js";
 import type { Commit } from "../../git/commit.js";
-import { ignoredAmong } from "../../git/worktree/ignored.js";
+import { ignoredIn } from "../../git/worktree/ignore-rules.js";
 import { quotesRevertedTitle } from "../../git/reverts.js";
 import { committedSource } from "../../git/tree.js";
 import type { VersionReader } from "../../lineage/reader.js";
@@ -63,5 +63,5 @@ export async function reasonBeside(
 }
 
 async function isIgnored({ repository, call }: VersionReader, path: string): Promise<boolean> {
-  return (await ignoredAmong(repository.git, [repository.toGitPath(path)], call.signal)).length > 0;
+  return (await ignoredIn(repository, [repository.toGitPath(path)], call.signal)).length > 0;
 }

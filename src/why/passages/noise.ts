@@ -16,10 +16,14 @@ export function withoutNoise(text: string, format: Format): string {
 export function formatOf({ kind, author = "" }: SourceAddress): Format | undefined {
   if (kind === "diff") return undefined;
   if (kind === "comment" || kind === "doc") return kind;
-  // A coding agent's commit explains its change like anyone's; an updater's pastes in another project's release notes.
   if (kind === "note") return "post";
+  // A coding agent's commit explains its change like anyone's; an updater's pastes in another project's release notes.
   if (kind === "commit") return UPDATER.test(author) ? undefined : "message";
-  return BOT.test(author) || UPDATER.test(author) ? undefined : "post";
+  return isBot(author) ? undefined : "post";
+}
+
+export function isBot(author: string): boolean {
+  return BOT.test(author) || UPDATER.test(author);
 }
 
 /** For a line that is already free of comment markers. */

@@ -14,6 +14,7 @@ import { isAmong, type PathHistory, pathHistory } from "../../history/path-histo
 import { routineOf } from "../../history/index/routine.js";
 import { isAuthoredPath, isProse, roleOfPath } from "../../syntax/roles.js";
 import { counted } from "../../text/display.js";
+import { isBot } from "../passages/noise.js";
 import { type Entry, pullRequestOf, reasonIn, reasonInThread } from "./entry.js";
 import { subjectOf } from "./title.js";
 
@@ -42,7 +43,6 @@ const MOST_MOVES = 2;
 const LISTED_AUTHORS = 3;
 /** What a turn loses for each one already chosen from the same stretch, so that one busy month is not the whole story. */
 const CROWDING = 0.8;
-const BOT = /\[bot\]$|^(?:dependabot|renovate)\b/i;
 
 /** Undefined if no commit changed it. */
 export async function storyOf(history: History, path: string, call: Call): Promise<PathStory | undefined> {
@@ -121,7 +121,7 @@ function shortlistOf(all: readonly StoryCommit[], { touches }: PathHistory): Sto
       Math.log2(1 + Math.min(commit.message.text.length, 1000) / 60)
     );
   };
-  const worthy = all.filter(({ commit }) => !routineOf(commit.subject, []) && !BOT.test(commit.author));
+  const worthy = all.filter(({ commit }) => !routineOf(commit.subject, []) && !isBot(commit.author));
   return Array.from({ length: ERAS }, (_, era) =>
     worthy
       .filter((each) => eraOf(each) === era)
@@ -213,7 +213,7 @@ function isCode(path: string): boolean {
 
 function authorsOf(commits: readonly Commit[]): Story["authors"] {
   const authors = new Map<string, Story["authors"][number]>();
-  for (const { author: name, date } of commits.filter(({ author }) => !BOT.test(author)))
+  for (const { author: name, date } of commits.filter(({ author }) => !isBot(author)))
     authors.set(name, { name, commits: (authors.get(name)?.commits ?? 0) + 1, lastDate: date });
   return [...authors.values()]
     .sort((a, b) => b.commits - a.commits || compareText(a.name, b.name))

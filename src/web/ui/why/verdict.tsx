@@ -1,5 +1,6 @@
 /** A report: the status, each quote marked inside its source, and what was searched. */
 import type { ComponentChildren } from "preact";
+import { couldHideReason } from "../../../evidence/gaps.js";
 import type { Report } from "../../../evidence/results.js";
 import { visible } from "../../../text/display.js";
 import type { Answer, CitedInSource } from "../../protocol.js";
@@ -20,7 +21,7 @@ export function Verdict(props: { request: RequestState<Answer>; answer: Answer; 
   const { status, stillLive, gaps, receipt } = report;
   const others = [...candidates, ...evidence];
   const isUncertain = status !== "recovered" && others.length > 0;
-  const couldHide = gaps.some(({ kind }) => kind !== "overBudget" && kind !== "uncertainEncoding");
+  const couldHide = gaps.some(couldHideReason);
   return (
     <div class="verdict" aria-busy={isLoading}>
       <p class="status">
