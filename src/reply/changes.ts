@@ -6,7 +6,7 @@ import type { Commit } from "../git/commit.js";
 import { abridged, inline } from "../text/display.js";
 import type { Entry } from "../why/story/entry.js";
 import type { Page } from "./page.js";
-import { citationOf, droppedQuote, keptQuote, renderAddress, renderProse, renderQuote } from "./pieces.js";
+import { citationOf, droppedQuote, isVersion, keptQuote, renderAddress, renderProse, renderQuote } from "./pieces.js";
 import type { KeptPiece, Piece } from "./receipt.js";
 
 /** An entry as it is shown. `quote` is what it is cited by: its reason, or else its title. */
@@ -33,7 +33,12 @@ export function changeOf(page: Page, { id, date, author, subject, message }: Com
 /** The title comes last, so that it cannot pass for one of our notes. */
 export function renderChange(page: Page, change: Partial<Change>, notes: readonly string[], title?: string): string {
   const { repository, commit = "", date = "", release, author } = change;
-  const address = [repository && `${repository}/`, shortId(commit), date.slice(0, 10), release && `in ${release}`]
+  const address = [
+    repository && `${repository}/`,
+    shortId(commit),
+    date.slice(0, 10),
+    isVersion(release) && `in ${release}`,
+  ]
     .filter(Boolean)
     .join(" ");
   const about = [

@@ -5,6 +5,7 @@ import type { Entry } from "../why/story/entry.js";
 import type { ChangeList } from "../why/story/range.js";
 import { droppedEntry, type ShownEntry, showEntry } from "./changes.js";
 import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
+import { isVersion } from "./pieces.js";
 import { LISTED_DROPPED } from "./receipt.js";
 
 /** While the titles alone take no more of the budget than this, all are shown, and reasons get the rest. */
@@ -54,7 +55,10 @@ export function draftListing(
 
 /** A release is named once, above its changes. */
 function withReleases(shown: readonly ShownEntry[]): string[] {
-  return shown.flatMap(({ change: { release }, lines }, i) =>
-    release === shown[i - 1]?.change.release ? lines : [inline(`in ${release ?? "no release"}:`), ...lines],
-  );
+  const headingOf = (release: string | undefined) =>
+    inline(`in ${!release ? "no release" : isVersion(release) ? release : "tags with no version"}:`);
+  return shown.flatMap(({ change, lines }, i) => {
+    const heading = headingOf(change.release);
+    return heading === headingOf(shown[i - 1]?.change.release) ? lines : [heading, ...lines];
+  });
 }

@@ -99,7 +99,7 @@ export function draftOpened(page: Page, opened: Opened): Draft<Omit<Citations, k
 
 /** A source from `start` on, cut between lines. Its label stays even if it has no text. */
 function quoted(page: Page, source: Source, start: number, label: string): Part {
-  const ends = [...source.text.slice(start).matchAll(/[^\n]{0,2000}\S/g)].map(
+  const ends = [...source.text.slice(start).matchAll(/[^\n]{0,2000}\S/gu)].map(
     ({ 0: line, index }) => start + index + line.length,
   );
   if (ends.length === 0) return { size: 1, shown: 0, tokens: 0, render: () => [label] };

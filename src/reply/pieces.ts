@@ -72,9 +72,18 @@ export function renderAddress({
   const parts = url
     ? [`${kind.replace("_", " ")} ${url}`, author && abridged(author, 40), day]
     : kind === "commit" || kind === "diff" || kind === "note"
-      ? [`${kind} ${id}`, path ?? (repository && `in ${repository}/`), release ? `${day} in ${release}` : day]
+      ? [
+          `${kind} ${id}`,
+          path ?? (repository && `in ${repository}/`),
+          isVersion(release) ? `${day} in ${release}` : day,
+        ]
       : [`${kind} ${formatPlace(path ?? "", startLine ?? 1)}${id ? ` at ${id}` : ""}`];
   return inline(parts.filter(Boolean).join(", "));
+}
+
+/** `v12`, `cli@1.5.0` or `REL_16_1`. A deploy's tag, such as `release_4512`, tells a reader nothing, so only JSON has it. */
+export function isVersion(tag = ""): boolean {
+  return /^v\d+$|\d\.\d|(?<!\d[_-]?)\d{1,2}_\d/.test(tag);
 }
 
 /** Third-party text, delimited: in quotation marks where it cannot close them, else with `> ` before every line. */

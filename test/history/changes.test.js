@@ -171,3 +171,27 @@ test("a day with no time is the whole day", async () => {
   expect(await subjects({ since: date, until: date })).toEqual(["Two"]);
   expect(await subjects({ since: "1960-01-01", until: date })).toEqual(["Two", "One"]);
 });
+
+test("the text names a tag only if it is a version, and the fields always do", async () => {
+  const versions = ["v2", "cli@1.5.0", "REL_16_1"];
+  const deploys = ["release_4512", "alpha_release-1234-20240302", "deploy_2024_03_02"];
+  const repo = makeRepo([{ message: "Start", files: { "a.js": "start();\n" } }]);
+  for (const [i, tag] of [...versions, ...deploys].entries()) {
+    repo.commit(`Retry uploads ${i}\n\nWe retry because the gateway fails often.`, { "a.js": `retry(${i});\n` });
+    repo.git("tag", tag);
+  }
+  const workspace = library(repo);
+  for (const request of [{ query: "uploads", order: "date" }, { path: "a.js" }]) {
+    const { text, changes } = await workspace.searchHistory(request);
+    expect(changes.map(({ release }) => release)).toEqual(expect.arrayContaining([...versions, ...deploys]));
+    expect([...versions, ...deploys, "no release"].filter((tag) => text.includes(tag))).toEqual(versions);
+  }
+  const { text, reasons, evidence } = await workspace.traceLine({ file: "a.js", line: 1 });
+  expect([[...reasons, ...evidence][0].release, text.includes("deploy_")]).toEqual(["deploy_2024_03_02", false]);
+});
+
+test("a long line of an opened commit is not cut inside a character", async () => {
+  const repo = makeRepo([{ message: `Cheer\n\n${"word ".repeat(400)}${"🎉".repeat(3000)}`, files: { "a.js": "1\n" } }]);
+  const { opened } = await library(repo).searchHistory({ query: repo.commits[0], budgetTokens: 800 });
+  expect(opened.message.quote).toMatch(/word 🎉$/u);
+});
