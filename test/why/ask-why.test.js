@@ -183,6 +183,14 @@ describe("declining", () => {
     expect(text).toContain("max_delay is still in the code, at wait.py:1");
   });
 
+  test("a bare name is traced to its definition, however the path is written", async () => {
+    const repo = makeRepo([{ message: "Start", files: { "src/wait.py": "def max_delay():\n    return 5\n" } }]);
+    for (const path of ["src", join(repo.dir, "src")]) {
+      const { text } = await library(repo).askWhy({ question: "max_delay", path });
+      expect(text).toMatch(/^src\/wait.py:1-2\n/);
+    }
+  });
+
   test("a subject that nothing mentions is not recoverable, and is named", async () => {
     const report = await ask(makeRepo([START, JITTER]), "Why did we choose Cassandra?");
     expect(report.status).toBe("not_recoverable");

@@ -6,6 +6,7 @@ import { WhereforeError } from "../../evidence/errors.js";
 import { definitionsOf } from "../../where/names/definitions.js";
 import { openSearch } from "../../where/query/request.js";
 import { locate } from "../../workspace/locate.js";
+import { normalisePath } from "../../workspace/paths.js";
 import { parsePlace } from "../../workspace/place.js";
 import { scanFiles } from "../../workspace/scan/scan.js";
 import type { Workspace } from "../../workspace/workspace.js";
@@ -44,7 +45,8 @@ export async function definitionNamed(
   call: Call,
 ): Promise<Target | undefined> {
   const query = ONE_NAME.exec(question.trim())?.[1];
-  if (!query || ref !== undefined || (path && !existsSync(join(workspace.root, path)))) return undefined;
+  if (!query || ref !== undefined) return undefined;
+  if (path && !existsSync(join(workspace.root, normalisePath(workspace, path)))) return undefined;
   const search = await openSearch(workspace, { query, include: path ? [path] : [] }, call);
   const [name] = search.query.names;
   const [place] = name ? (await definitionsOf(search, name, 1, call)).places : [];
