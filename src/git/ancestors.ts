@@ -1,4 +1,5 @@
 /** The commits that can be reached from others: `git rev-list` and `git merge-base`. */
+import { type Commit, readCommit } from "./commit.js";
 import type { Repository } from "./repository.js";
 
 export type Ancestor = {
@@ -97,4 +98,16 @@ export async function isAncestor(
   signal?: AbortSignal,
 ): Promise<boolean> {
   return (await mergeBase(repository, id, tip, signal)) === id;
+}
+
+/** For an id from a text, which may be abbreviated or wrong: its commit, if the tip reaches that. */
+export async function ancestorNamed(
+  repository: Repository,
+  id: string,
+  tip: string,
+  signal?: AbortSignal,
+): Promise<Commit | undefined> {
+  const object = await repository.objects.read(id);
+  const isReached = object?.type === "commit" && (await isAncestor(repository, object.id, tip, signal));
+  return isReached ? readCommit(repository, object.id) : undefined;
 }

@@ -6,7 +6,7 @@ import { formatPlace } from "../workspace/place.js";
 import type { HistoryHit } from "../why/search/hits.js";
 import type { HistorySearch } from "../why/search/search.js";
 import { changeOf, renderChange } from "./changes.js";
-import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
+import { type Draft, fitList, type Page } from "./page.js";
 import { citationOf, droppedQuote, keptQuote, renderAddress, renderProse } from "./pieces.js";
 import { LISTED_DROPPED } from "./receipt.js";
 
@@ -17,30 +17,22 @@ const LISTED_WORDS = 5;
 
 export function draftCitations(page: Page, search: HistorySearch): Draft<Omit<Citations, keyof Result>> {
   const entries = search.hits.map((hit) => show(page, hit));
-  const plain = (shown: readonly Shown[]): Sketch => ({
-    body: shown.map(({ text }) => text).join("\n\n"),
-    summary: summaryOf(shown.length, search),
-  });
-  const tokens = page.tokensNeeded(plain(entries));
-  const sketch = (shown: readonly Shown[]): Sketch => {
-    const left = entries.length - shown.length;
-    const detail = `${counted(left, "hit")} left out; all need ${tokens} tokens`;
-    return { ...plain(shown), gaps: left > 0 ? [{ kind: "overBudget", detail }] : [] };
-  };
-  const fitting =
-    tokens <= page.budgetTokens
-      ? entries.length
-      : mostThatFit(entries.length, (n) => page.fits(sketch(entries.slice(0, n))));
-  const shown = entries.slice(0, fitting);
+  const { sketch, shown } = fitList(page, entries, "hit", (some) => ({
+    body: some.map(({ text }) => text).join("\n\n"),
+    summary: summaryOf(some.length, search),
+  }));
 
   const decide = (quote: Quote, { signals }: HistoryHit, reason: string) => ({
     tokens: page.count(quote.text),
     signals,
     reason,
   });
-  const dropped = [...search.hits.slice(fitting).map((hit) => ({ ...hit, reason: "over budget" })), ...search.rejected];
+  const dropped = [
+    ...search.hits.slice(shown.length).map((hit) => ({ ...hit, reason: "over budget" })),
+    ...search.rejected,
+  ];
   return {
-    ...sketch(shown),
+    ...sketch,
     fields: { citations: shown.map(({ citation }) => citation), changes: shown.flatMap(({ change }) => change ?? []) },
     kept: shown.flatMap(({ hit }, i) =>
       [...new Set([hit.quote, hit.lines?.quote ?? hit.quote])].map((quote) =>

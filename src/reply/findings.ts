@@ -6,7 +6,7 @@ import type { Review } from "../why/check/check.js";
 import type { Sort } from "../why/check/fix.js";
 import type { UndoneFix } from "../why/check/undone-fix.js";
 import { formatPlace } from "../workspace/place.js";
-import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
+import { type Draft, fitList, type Page } from "./page.js";
 import { citationOf, droppedQuote, keptQuote, renderAddress, renderQuote } from "./pieces.js";
 
 export type FindingsFields = { findings: Finding[]; findingCount: number };
@@ -30,28 +30,12 @@ export function draftFindings(page: Page, { undone, accepted, scope }: Review): 
   const summary = scope
     ? `${counted(scope.filesChecked, "file")} checked in ${scope.label}${passedOver}${accepted > 0 ? `; ${accepted} accepted` : ""}`
     : "";
-  const sketchOf = (shown: readonly Finding[], gaps: Sketch["gaps"] = []): Sketch => {
-    const none = !scope
-      ? "The change could not be checked."
-      : scope.filesChanged === 0 && scope.isComplete
-        ? "No changes to check."
-        : scope.isComplete
-          ? "No findings."
-          : "Not all could be checked; nothing was found in the rest.";
-    const heading = findings[0] ? `${counted(findings.length, "finding")}. ${howToAccept(findings)}` : none;
-    return { body: [heading, ...shown.map(renderFinding)].join("\n\n"), summary, gaps };
-  };
-  const whole = sketchOf(findings);
-  const fullTokens = page.tokensNeeded(whole);
-  const cutTo = (shown: readonly Finding[]) => {
-    const detail = `${counted(findings.length - shown.length, "finding")} left out; all need ${fullTokens} tokens`;
-    return sketchOf(shown, [{ kind: "overBudget", detail }]);
-  };
-  const isWhole = fullTokens <= page.budgetTokens;
-  const count = isWhole
-    ? findings.length
-    : mostThatFit(findings.length - 1, (n) => page.fits(cutTo(findings.slice(0, n))));
-  const shown = findings.slice(0, count);
+  const heading =
+    findings.length > 0 ? `${counted(findings.length, "finding")}. ${howToAccept(findings)}` : withoutFindings(scope);
+  const { sketch, shown } = fitList(page, findings, "finding", (some) => ({
+    body: [heading, ...some.map(renderFinding)].join("\n\n"),
+    summary,
+  }));
   const pieces = <P>(from: readonly UndoneFix[], make: (...args: Parameters<typeof keptQuote>) => P, outcome: string) =>
     from.flatMap(({ kind, reasons, signals }) =>
       reasons.map((quote) =>
@@ -59,11 +43,17 @@ export function draftFindings(page: Page, { undone, accepted, scope }: Review): 
       ),
     );
   return {
-    ...(isWhole ? whole : cutTo(shown)),
+    ...sketch,
     fields: { findings: shown, findingCount: findings.length },
-    kept: pieces(undone.slice(0, count), keptQuote, ""),
-    dropped: pieces(undone.slice(count), droppedQuote, "over budget; "),
+    kept: pieces(undone.slice(0, shown.length), keptQuote, ""),
+    dropped: pieces(undone.slice(shown.length), droppedQuote, "over budget; "),
   };
+}
+
+function withoutFindings(scope: Review["scope"]): string {
+  if (!scope) return "The change could not be checked.";
+  if (!scope.isComplete) return "Not all could be checked; nothing was found in the rest.";
+  return scope.filesChanged === 0 ? "No changes to check." : "No findings.";
 }
 
 export function findingOf(page: Page, fix: UndoneFix): Finding {

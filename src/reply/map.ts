@@ -4,7 +4,7 @@ import { counted, inline } from "../text/display.js";
 import type { CodeMap, Signature } from "../where/map.js";
 import { heuristicsOf } from "./heuristics.js";
 import { type Draft, mostThatFit, type Page } from "./page.js";
-import { droppedSpan, keptSpan, spanOf } from "./pieces.js";
+import { droppedSpan, keptSpan, numbered, spanOf } from "./pieces.js";
 import { LISTED_DROPPED } from "./receipt.js";
 
 const FEWEST_TOKENS_A_SIGNATURE = 4;
@@ -14,11 +14,7 @@ export function draftMap(page: Page, { query, signatures, notes }: CodeMap): Dra
   const mostShown = Math.min(ordered.length, Math.floor(page.budgetTokens / FEWEST_TOKENS_A_SIGNATURE));
   const entries = ordered.slice(0, mostShown + LISTED_DROPPED).map((signature) => {
     const span = spanOf(page, signature);
-    const text = span.text
-      .split("\n")
-      .map((line, i) => `${span.startLine + i} ${line}`)
-      .join("\n");
-    return { signature, span, text };
+    return { signature, span, text: numbered(span) };
   });
   const sketchOf = (count: number) => {
     const files = new Map<string, typeof entries>();

@@ -5,7 +5,7 @@
 import type { Call } from "../evidence/call.js";
 import type { Gap } from "../evidence/results.js";
 import type { Source } from "../evidence/source.js";
-import { abridged, inline, replacementNote, visible } from "../text/display.js";
+import { abridged, counted, inline, replacementNote, visible } from "../text/display.js";
 import type { Redactor } from "../text/redact.js";
 import { loadTokenCounter, type TokenCounter } from "../text/tokens.js";
 import type { Verdict } from "../why/verdict.js";
@@ -140,4 +140,20 @@ export function mostThatFit(most: number, fits: (n: number) => boolean): number 
     else high = middle - 1;
   }
   return low;
+}
+
+/** As many of the first items as fit. If that is not all, a gap says how many tokens all would take. */
+export function fitList<Item>(
+  page: Page,
+  items: readonly Item[],
+  noun: string,
+  sketchOf: (shown: readonly Item[]) => Sketch,
+): { sketch: Sketch; shown: Item[] } {
+  const tokens = page.tokensNeeded(sketchOf(items));
+  const cutTo = (count: number): Sketch => {
+    const detail = `${counted(items.length - count, noun)} left out; all need ${tokens} tokens`;
+    return { ...sketchOf(items.slice(0, count)), gaps: count < items.length ? [{ kind: "overBudget", detail }] : [] };
+  };
+  const count = tokens <= page.budgetTokens ? items.length : mostThatFit(items.length, (n) => page.fits(cutTo(n)));
+  return { sketch: cutTo(count), shown: items.slice(0, count) };
 }

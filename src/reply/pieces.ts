@@ -26,8 +26,14 @@ export function renderSpan({ path, startLine, endLine, text, symbol, commit }: S
     commit && `at ${shortId(commit)}`,
     label && abridged(label, 120),
   ];
-  const numbered = text.split("\n").map((line, i) => (line ? `${startLine + i} ${line}` : `${startLine + i}`));
-  return [inline(heading.filter(Boolean).join(" ")), ...numbered].join("\n");
+  return `${inline(heading.filter(Boolean).join(" "))}\n${numbered({ startLine, text })}`;
+}
+
+export function numbered({ startLine, text }: Pick<Span, "startLine" | "text">): string {
+  return text
+    .split("\n")
+    .map((line, i) => (line ? `${startLine + i} ${line}` : `${startLine + i}`))
+    .join("\n");
 }
 
 /** Also for a hit, as its one line. */

@@ -1,10 +1,11 @@
 /** One commit or thread, named by its id or number: its whole message, its files and its diff. */
 import type { Call } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
+import { shortId } from "../../evidence/hash.js";
 import type { Source } from "../../evidence/source.js";
 import { type Forge, sameRepo } from "../../forge/forge.js";
 import { forgeOf } from "../../forge/open.js";
-import { ancestorIds, isAncestor } from "../../git/ancestors.js";
+import { ancestorIds, ancestorNamed, isAncestor } from "../../git/ancestors.js";
 import { type Commit, readCommit } from "../../git/commit.js";
 import { commitsNumbered } from "../../git/log/log-grep.js";
 import { type FilePatch, quotablePatches } from "../../git/diff/patches.js";
@@ -72,13 +73,7 @@ async function openThread(
     }),
   );
   const merged = thread?.change?.mergeCommit;
-  if (
-    !commit &&
-    merged &&
-    (await repository.objects.read(merged))?.type === "commit" &&
-    (await isAncestor(repository, merged, tip.id, call.signal))
-  )
-    commit = await readCommit(repository, merged);
+  if (merged) commit ??= await ancestorNamed(repository, merged, tip.id, call.signal);
   if (!thread && naming.length === 0) return undefined;
   const opened = await withDiff(history, commit, commit ? [] : naming, call);
   return { ...opened, post: thread?.opening.source, notes: mark ? [] : [`to search for ${number}, give it in terms`] };
@@ -107,10 +102,10 @@ async function withDiff(
     ),
   );
   const ids = brought.flatMap((each) => each ?? []);
-  if (ids.length > MOST_OTHERS)
+  if (commit && first && ids.length > MOST_OTHERS)
     call.addGap(
       "unavailable",
-      `only the newest ${MOST_OTHERS} merged commits are read; give the range ${first?.slice(0, 10)}..${commit?.id.slice(0, 10)}`,
+      `only the newest ${MOST_OTHERS} merged commits are read; give the range ${shortId(first)}..${shortId(commit.id)}`,
     );
   const others = [
     ...naming,
@@ -126,10 +121,10 @@ async function withDiff(
   const isAsked = isAmong(path?.names ?? ["."]);
   const patchesOf = ({ id }: Commit) =>
     read?.get(id)?.filter((patch) => isAsked(patch.path) || isAsked(patch.oldPath)) ?? [];
-  const placeOf = ({ path }: FilePatch) => (roleOfPath(path) === "test" ? 1 : isProse(path) ? 2 : 0);
+  const orderOf = ({ path }: FilePatch) => (roleOfPath(path) === "test" ? 1 : isProse(path) ? 2 : 0);
   const patches = all
     .flatMap(patchesOf)
-    .sort((a, b) => placeOf(a) - placeOf(b))
+    .sort((a, b) => orderOf(a) - orderOf(b))
     .map((patch) => ({ patch, isShown: patch.hunks.length > 0 && searchedHunks(patch).length === patch.hunks.length }));
   // What happened beside a subfolder workspace is not shown.
   const isOurs = (each: Commit) => !isSubfolder(repository) || patchesOf(each).length > 0;

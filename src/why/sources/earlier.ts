@@ -2,7 +2,7 @@
 import { posix } from "node:path";
 import type { Call } from "../../evidence/call.js";
 import { WhereforeError } from "../../evidence/errors.js";
-import { isAncestor } from "../../git/ancestors.js";
+import { ancestorNamed } from "../../git/ancestors.js";
 import { type Commit, readCommit } from "../../git/commit.js";
 import { linesWithText } from "../../git/worktree/grep.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
@@ -110,11 +110,7 @@ function targetAt(place: TracedPlace | undefined): Target | undefined {
 /** A message can name any id, so the commit must be one of its ancestors. */
 async function revertedBy({ repository }: Lineage, commit: Commit, call: Call): Promise<Commit | undefined> {
   const [id] = revertedIds(commit.message.text);
-  const object = id ? await repository.objects.read(id) : undefined;
-  if (object?.type !== "commit") return undefined;
-  return (await isAncestor(repository, object.id, commit.id, call.signal))
-    ? readCommit(repository, object.id)
-    : undefined;
+  return id ? ancestorNamed(repository, id, commit.id, call.signal) : undefined;
 }
 
 /** Where the restored code stood before the reverted commit took it out. */

@@ -3,13 +3,13 @@ import type { Call } from "../../evidence/call.js";
 import type { Change } from "../../evidence/results.js";
 import type { Signal } from "../../evidence/signals.js";
 import type { Quote, Source } from "../../evidence/source.js";
-import { nameOf } from "../../forge/forge.js";
 import { forgeOf } from "../../forge/open.js";
 import { pullRequestNamedBy } from "../../forge/references.js";
 import type { Commit } from "../../git/commit.js";
 import type { History } from "../../history/history.js";
 import { passagesOf } from "../passages/cut.js";
 import { LIKELY_REASON, reasonChances } from "../passages/reason.js";
+import { pullNamedBy } from "../sources/threads/links.js";
 import { lineOf } from "./title.js";
 
 export type Entry = Pick<Change, "role" | "pullRequest" | "commits"> & {
@@ -66,11 +66,9 @@ export function reasonIn(sources: readonly Source[], title?: Quote): Quote | und
 }
 
 /** From the description of its pull request, if that was read before. It makes no request. */
-export async function reasonInThread({ workspace, repository }: History, { message }: Commit, call: Call) {
-  const named = pullRequestNamedBy(message.text);
-  const forge = named && (await forgeOf(workspace, repository, call, "cached"));
-  // The forge reads the name: on GitLab `#12` is an issue, and on GitHub `!12` is nothing.
-  const ref = named && forge?.referencesIn(nameOf(named))[0];
+export async function reasonInThread({ workspace, repository }: History, commit: Commit, call: Call) {
+  const forge = pullRequestNamedBy(commit.message.text) && (await forgeOf(workspace, repository, call, "cached"));
+  const ref = forge && pullNamedBy(forge, commit);
   const thread = ref && (await call.attempt(async () => forge?.thread(ref)));
   return thread?.kind === "pull_request" && !thread.opening.isBot ? reasonIn([thread.opening.source]) : undefined;
 }

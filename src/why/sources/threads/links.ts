@@ -1,6 +1,7 @@
 /** Follows a commit or a comment to its threads, and says how sure each link is. It reads no replies and judges nothing. */
 import type { Call } from "../../../evidence/call.js";
-import { type Forge, type Reference, sameRepo, sameThread, type Thread } from "../../../forge/forge.js";
+import { type Forge, nameOf, type Reference, sameRepo, sameThread, type Thread } from "../../../forge/forge.js";
+import { pullRequestNamedBy } from "../../../forge/references.js";
 import type { Commit } from "../../../git/commit.js";
 import type { Gathered } from "../gathered.js";
 import type { WrittenCode } from "./place.js";
@@ -27,9 +28,6 @@ export type Link = {
 
 /** A squash or a release note names many, and nothing says which is this code's. */
 const MOST_FOLLOWED = 3;
-/** As the forges and the usual merge scripts write it. */
-const NAMES_ITS_PULL =
-  /^[^\n]*\((#\d+)\) *(?:\n|$)|^Merge (?:pull request )?(?:'[^\n]*' \()?(\S{0,200}#\d+)|\nSee merge request (\S{0,500}!\d+)/;
 /** A thread opened this long after the commit that names it is another tracker's number. */
 const LATEST_OPENING_MS = 90 * 24 * 3_600_000;
 
@@ -76,8 +74,11 @@ function isClosed({ closes, kind }: Reference): boolean {
   return closes || kind === "ticket";
 }
 
-function pullNamedBy(forge: Forge, { message }: Commit): Reference | undefined {
-  return forge.referencesIn(NAMES_ITS_PULL.exec(message.text)?.slice(1).find(Boolean) ?? "")[0];
+/** The thread that a squash or a merge says it is. */
+export function pullNamedBy(forge: Forge, { message }: Commit): Reference | undefined {
+  const named = pullRequestNamedBy(message.text);
+  // The forge reads the name: on GitLab `#12` is an issue, and on GitHub `!12` is nothing.
+  return named && forge.referencesIn(nameOf(named))[0];
 }
 
 async function follow(
