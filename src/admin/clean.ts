@@ -1,7 +1,7 @@
 /** `wherefore clean`: says what the cache and the receipts take, and removes what was asked. */
 import { join } from "node:path";
 import { CACHE_LIMIT_BYTES, cacheEntries, measure, removeEntry } from "../cache/usage.js";
-import { isOurs, listReceipts, receiptFolder } from "../reply/receipt-folder.js";
+import { isReceiptFile, listReceipts, receiptFolder } from "../reply/receipt-folder.js";
 import { counted, visible } from "../text/display.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { hasOtherWorktrees } from "../workspace/worktrees.js";
@@ -19,7 +19,7 @@ export function clean(workspace: Workspace, { all = false, receipts = false, dry
   const others = entries.filter(({ kind, path }) => kind === "workspaces" && path !== workspace.cacheDir);
   const folder = receiptFolder(workspace) ?? "";
   const saved = listReceipts(workspace)
-    .filter(({ id }) => isOurs(folder, id))
+    .filter(({ id }) => isReceiptFile(folder, id))
     .map(({ id, bytes }) => ({ path: join(folder, `${id}.json`), bytes }));
   const groups = [
     { name: "workspaceCache", title: "this workspace's cache", items: own, isAsked: true, flag: "" },

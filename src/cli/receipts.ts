@@ -4,7 +4,7 @@ import { WhereforeError } from "../evidence/errors.js";
 import { explainReceipt } from "../reply/explain.js";
 import { RECEIPT_ID, type Receipt } from "../reply/receipt.js";
 import { listReceipts } from "../reply/receipt-folder.js";
-import type { Checked } from "../reply/verify.js";
+import type { VerifiedPiece } from "../reply/verify.js";
 import { abridged, counted, table } from "../text/display.js";
 import { TOOLS } from "../tools/catalog.js";
 import { withCall } from "../tools/run.js";
@@ -93,7 +93,7 @@ async function printRecent(session: Session, workspace: Workspace): Promise<void
   );
 }
 
-function verification(id: string, receipt: "intact" | "edited" | "damaged", pieces: Checked[]) {
+function verification(id: string, receipt: "intact" | "edited" | "damaged", pieces: VerifiedPiece[]) {
   const failed = pieces.filter(({ state }) => state !== "same" && state !== "moved").length;
   const rows = pieces.map(({ state, kind, place, movedTo, detail }) => [
     state.replaceAll("_", " "),

@@ -10,7 +10,7 @@ import { type Draft, fitList, type Page } from "./page.js";
 import { citationOf, droppedQuote, keptQuote, renderAddress, renderProse } from "./pieces.js";
 import { LISTED_DROPPED } from "./receipt.js";
 
-type Shown = { hit: HistoryHit; citation: Citation; change?: Change; text: string };
+type ShownHit = { hit: HistoryHit; citation: Citation; change?: Change; text: string };
 
 const SUBJECT_CHARACTERS = 100;
 const LISTED_WORDS = 5;
@@ -45,7 +45,7 @@ export function draftCitations(page: Page, search: HistorySearch): Draft<Omit<Ci
   };
 }
 
-function show(page: Page, hit: HistoryHit): Shown {
+function show(page: Page, hit: HistoryHit): ShownHit {
   const { quote, commit, notes } = hit;
   const citation = citationOf(page, quote);
   if (!commit) return { hit, citation, text: [renderAddress(citation), ...renderProse(citation)].join("\n") };

@@ -4,7 +4,7 @@ import type { ChangedFile, Citations, Result } from "../evidence/results.js";
 import type { Quote, Source } from "../evidence/source.js";
 import type { FilePatch } from "../git/diff/patches.js";
 import { abridged, counted, inline } from "../text/display.js";
-import type { Opened } from "../why/search/open.js";
+import type { NamedChange } from "../why/search/open.js";
 import { changeOf, renderChange } from "./changes.js";
 import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
 import { citationOf, keptQuote, renderAddress } from "./pieces.js";
@@ -24,7 +24,7 @@ const FIRST_SHARE = 0.4;
 /** Fewer lines of a diff show nothing. */
 const LEAST_DIFF_LINES = 6;
 
-export function draftOpened(page: Page, opened: Opened): Draft<Omit<Citations, keyof Result>> {
+export function draftOpened(page: Page, opened: NamedChange): Draft<Omit<Citations, keyof Result>> {
   const { commit, post, others, patches, notes } = opened;
   const change = commit && changeOf(page, commit);
   const texts = [
@@ -69,7 +69,9 @@ export function draftOpened(page: Page, opened: Opened): Draft<Omit<Citations, k
         ? 0
         : mostThatFit(Math.min(part.size, Math.floor(most)), (each) => tokensOf(each) <= most);
     if (n <= part.shown || (diffParts.includes(part) && n < Math.min(part.size, LEAST_DIFF_LINES))) return;
-    room += part.tokens - (part.tokens = tokensOf(n));
+    const tokens = tokensOf(n);
+    room -= tokens - part.tokens;
+    part.tokens = tokens;
     part.shown = n;
   };
   for (const part of parts) grow(part, part === texts[0] ? 1 : FIRST_SHARE);
@@ -78,7 +80,10 @@ export function draftOpened(page: Page, opened: Opened): Draft<Omit<Citations, k
   for (const part of parts.toReversed()) while (part.shown > 0 && !page.fits(sketch())) part.shown--;
 
   const quoteOf = (part: Part | undefined) => (part?.shown ? part.quote?.(part.shown) : undefined);
-  const cite = (part: Part | undefined) => [quoteOf(part)].map((quote) => quote && citationOf(page, quote))[0];
+  const cite = (part: Part | undefined) => {
+    const quote = quoteOf(part);
+    return quote && citationOf(page, quote);
+  };
   const quotes = parts.flatMap((part) => quoteOf(part) ?? []);
   return {
     ...sketch(),

@@ -11,7 +11,7 @@ import type { KeptPiece, Piece } from "./receipt.js";
 
 /** Lines of a file that was read. `linesBefore` is set when `lines` does not start at the top of the file. */
 export type FileLines = Omit<Span, "text" | "why"> & { lines: Lines; linesBefore?: number };
-export type Decision = Pick<Piece, "tokens" | "signals" | "reason">;
+type Decision = Pick<Piece, "tokens" | "signals" | "reason">;
 
 export function spanOf(page: Page, place: FileLines): Span {
   const { path, startLine, endLine, symbol, commit, lines } = place;

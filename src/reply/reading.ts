@@ -6,7 +6,7 @@ import { formatPlace } from "../workspace/place.js";
 import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
 import { keptSpan, renderSpan, spanOf } from "./pieces.js";
 
-type Fields = Pick<Selection, "spans" | "continuation">;
+type ReadingFields = Pick<Selection, "spans" | "continuation">;
 
 /** No token is longer than this, so longer text need not be counted to know that it cannot fit. */
 const MOST_CHARACTERS_A_TOKEN = 128;
@@ -14,7 +14,7 @@ const LONGEST_COUNTED_LINE = 200_000;
 const CONTINUATION_SHARE = 0.2;
 
 /** `unread` are the entries after `ranges`, which were not opened. */
-export function draftReading(page: Page, ranges: AskedRange[], unread: string[]): Draft<Fields> {
+export function draftReading(page: Page, ranges: AskedRange[], unread: string[]): Draft<ReadingFields> {
   const sketchOf = (lineCount: number) => sketch(page, split(ranges, lineCount), unread);
   const lineCount = mostThatFit(linesWorthTrying(page, ranges), (n) => page.fits(sketchOf(n)));
   const [first] = ranges;
@@ -25,8 +25,8 @@ export function draftReading(page: Page, ranges: AskedRange[], unread: string[])
   return { ...sketchOf(lineCount), kept };
 }
 
-/** The continuation must advance, so a line that no reply of this size could hold is named and passed. */
-function skipLine(page: Page, range: AskedRange, left: AskedRange[], unread: string[]): Draft<Fields> {
+/** The continuation must advance. So its list gives way to the first line, and a line that still does not fit is named and skipped. */
+function skipLine(page: Page, range: AskedRange, left: AskedRange[], unread: string[]): Draft<ReadingFields> {
   const { length } = range.lines.slice(range.startLine - range.linesBefore);
   const alone = { taken: [{ ...range, endLine: range.startLine }], left: [] };
   const needs =
@@ -66,7 +66,7 @@ function sketch(
   { taken, left }: Split,
   unread: string[],
   share = CONTINUATION_SHARE,
-): Sketch & { fields: Fields } {
+): Sketch & { fields: ReadingFields } {
   const spans = taken.map((range) => spanOf(page, range));
   const continuation = [
     ...left.map(({ path, startLine, endLine }) => formatPlace(path, startLine, endLine)),

@@ -30,7 +30,7 @@ export function saveReceipt(workspace: Workspace, receipt: Receipt): boolean {
 }
 
 /** A folder that the user named may hold a file of theirs with such a name. A receipt starts with its own id. */
-export function isOurs(folder: string, id: string): boolean {
+export function isReceiptFile(folder: string, id: string): boolean {
   const head = Buffer.alloc(100);
   withOpenFile(folder, `${id}.json`, (file) => readSync(file, head));
   return new RegExp(`^\\{"id":"${id}","version":\\d+,"tool":`).test(head.toString().replace(/\s/g, ""));

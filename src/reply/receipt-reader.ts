@@ -10,7 +10,7 @@ import { requestOf } from "./explain.js";
 import { RECEIPT_ID, RECEIPT_VERSION, type Receipt, sealReceipt } from "./receipt.js";
 import { receiptFolder } from "./receipt-folder.js";
 
-export type OpenedReceipt = { state: "intact" | "edited"; receipt: Receipt } | { state: "damaged" };
+type OpenedReceipt = { state: "intact" | "edited"; receipt: Receipt } | { state: "damaged" };
 
 const LARGEST_RECEIPT_BYTES = 32 * 2 ** 20;
 

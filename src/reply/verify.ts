@@ -17,7 +17,7 @@ import { placeOf } from "./explain.js";
 import { findPiece } from "./fingerprint.js";
 import type { KeptPiece, Receipt } from "./receipt.js";
 
-export type Checked = {
+export type VerifiedPiece = {
   kind: KeptPiece["kind"];
   /** As the receipt has it. */
   place: string;
@@ -26,13 +26,13 @@ export type Checked = {
   detail?: string;
 };
 
-type Outcome = Omit<Checked, "kind" | "place">;
+type Outcome = Omit<VerifiedPiece, "kind" | "place">;
 type Text = { lines: Lines; linesBefore: number };
 
 /** Shorter text, such as a closing brace, is in many files, so finding it in another says nothing. */
 const SHORTEST_FOLLOWED = 24;
 
-export async function verifyPieces(workspace: Workspace, { kept }: Receipt, call: Call): Promise<Checked[]> {
+export async function verifyPieces(workspace: Workspace, { kept }: Receipt, call: Call): Promise<VerifiedPiece[]> {
   const outcomes = new Map<KeptPiece, Outcome>();
   for (const piece of kept) outcomes.set(piece, await checkPiece(workspace, piece, call));
   const lost = kept.filter((piece) => {

@@ -13,7 +13,7 @@ import { byImportance, joinListings, listChanges, newestFirst } from "../why/sto
 import { inEach } from "../workspace/repositories.js";
 import type { Checked, ToolContext } from "./tool.js";
 
-/** No entry of a list takes fewer. */
+/** No entry of a list takes fewer tokens, so the budget limits how many are worth rendering. */
 const LEAST_ENTRY_TOKENS = 15;
 
 export async function answerHistory(

@@ -12,13 +12,13 @@ import type { Workspace } from "../../workspace/workspace.js";
 import { commentsInTests, commentsNow, commentsThen } from "../sources/comments.js";
 import { docsNow, docsWrittenWith } from "../sources/docs.js";
 import { beforeOrigin, gatherAt, joinedCode } from "../sources/earlier.js";
-import { type Edit, mergesOf, notesOn } from "../sources/edits.js";
+import { type Edit, MAIN_EDITS, mergesOf, notesOn } from "../sources/edits.js";
 import type { Gathered, Stage } from "../sources/gathered.js";
 import { withoutIgnored } from "../sources/ignored.js";
 import { namesIn, openersAbove } from "../sources/surroundings.js";
 
 /** `near` is always read, `far` only while there is no answer, and `wide` only by an investigation. */
-export type Stages = Record<"near" | "far" | "wide", Stage[]>;
+type Stages = Record<"near" | "far" | "wide", Stage[]>;
 
 const MOST_FOUND_COMMITS = 5;
 const LONGEST_SOUGHT_CHARS = 200;
@@ -35,7 +35,7 @@ export function stagesForCode(workspace: Workspace, lineage: Lineage, edits: rea
   const lines = new Lines(place.fileText);
   const [opener] = unit === "file" ? [] : openersAbove(lines, line);
   const text = withoutSecrets(workspace.redactOutgoing, lines.slice(line).trim()).slice(0, LONGEST_SOUGHT_CHARS);
-  const numbers = edits.slice(0, 2).flatMap((edit) => edit.commit.subject.match(/#\d+/g) ?? []);
+  const numbers = edits.slice(0, MAIN_EDITS).flatMap((edit) => edit.commit.subject.match(/#\d+/g) ?? []);
   const query = [...namesIn(text), ...numbers].join(" ");
   const found = (commits: readonly Commit[], role: string): Gathered[] =>
     commits.map((each) => ({ source: each.message, commit: each, role, facts: { foundByName: 1 } }));

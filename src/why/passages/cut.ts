@@ -8,7 +8,7 @@ import { type Paragraph, paragraphsOf, type Sentence, sentencesOf } from "./para
 export const LONGEST_QUOTE_CHARS = 600;
 
 /** Passages start at least this far apart, so that many short sentences cost no more than a few long ones. */
-const LEAST_STRIDE_CHARS = 100;
+const LEAST_APART_CHARS = 100;
 
 export type Passage = {
   quote: Quote;
@@ -109,7 +109,7 @@ function windowsOf(part: readonly Paragraph[]): (Extent & { sentences: Sentence[
   let rest = 0;
   for (const [from, { start, mayOpen, sentence }] of units.entries()) {
     const opensRest = from >= rest && sentence !== undefined;
-    const isApart = start - (windows.at(-1)?.start ?? -Infinity) >= LEAST_STRIDE_CHARS;
+    const isApart = start - (windows.at(-1)?.start ?? -Infinity) >= LEAST_APART_CHARS;
     if (!(mayOpen && isApart) && !opensRest) continue;
     let to = from;
     while ((units[to + 1]?.end ?? Infinity) - start <= LONGEST_QUOTE_CHARS) to++;

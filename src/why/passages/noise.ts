@@ -91,7 +91,7 @@ const APPROVAL = new RegExp(
   "gim",
 );
 /** Which commit or post a review is about, and what a mail program or a forge's command adds. */
-const POST_FURNITURE = [
+const POST_BOILERPLATE = [
   new RegExp(
     String.raw`^(?:in (?:commit )?)?(?:["“][^\n]{1,200}["”] )?${COMMIT_ID}(?: ["“][^\n]{1,200}["”])?(?::|$)`,
     "gim",
@@ -133,7 +133,7 @@ const NOISE: Record<Format, RegExp[]> = {
     HTML_TAG,
     WIKI_MARKUP,
     APPROVAL,
-    ...POST_FURNITURE,
+    ...POST_BOILERPLATE,
     ...TRAILERS,
     ...TEMPLATE,
     BARE_REFERENCE,

@@ -32,14 +32,15 @@ export function paragraphsOf(source: Source, within: Extent = { start: 0, end: s
   });
 }
 
-type Block = Extent & Pick<Paragraph, "kind" | "headings"> & { indent: number; marker: string; followsBlank: boolean };
+type ProseBlock = Extent &
+  Pick<Paragraph, "kind" | "headings"> & { indent: number; marker: string; followsBlank: boolean };
 
 const BULLET = /^(?:[-*+•]|\d{1,2}[.)]) +(?=\S)/;
 
-function blocksOf(prose: string, format: Format, path = ""): Block[] {
+function blocksOf(prose: string, format: Format, path = ""): ProseBlock[] {
   const lines = new Lines(prose);
   const markup = (format === "doc" && PROSE_FORMATS[languageOf(path) ?? "markdown"]) || MARKDOWN;
-  const blocks: Block[] = [];
+  const blocks: ProseBlock[] = [];
   let above: { name: string; rank: number }[] = [];
   let headings: string[] = [];
   let lastLine = -1;
@@ -68,22 +69,22 @@ function blocksOf(prose: string, format: Format, path = ""): Block[] {
   return blocks;
 }
 
-function kindOfLine(text: string, open: Block | undefined): Block["kind"] {
+function kindOfLine(text: string, open: ProseBlock | undefined): ProseBlock["kind"] {
   if (BULLET.test(text)) return "bullet";
   // A wrapped sentence can leave a line that holds little but a name.
   const endsSentence = open && open.kind !== "code" && !/[;{}|]$|^>>>/.test(text);
   return !endsSentence && looksLikeCode(text) ? "code" : "prose";
 }
 
-function continues(open: Block, kind: Block["kind"], text: string): boolean {
+function continues(open: ProseBlock, kind: ProseBlock["kind"], text: string): boolean {
   if (kind === "code") return open.kind === "code";
   if (open.kind === "title") return kind === "prose" && /^\p{Ll}/u.test(text);
   return kind === "prose" && (open.kind === "prose" || open.kind === "bullet");
 }
 
 /** A squash merge lists each commit as a `*` bullet after a blank line, with its body in the paragraphs below. */
-function numbered(blocks: Block[], format: Format): (Block & { part: number })[] {
-  const startsCommit = (block: Block, at: number) =>
+function numbered(blocks: ProseBlock[], format: Format): (ProseBlock & { part: number })[] {
+  const startsCommit = (block: ProseBlock, at: number) =>
     format === "message" &&
     block.marker === "*" &&
     block.indent === 0 &&

@@ -10,7 +10,7 @@ import { cuesOf, type Setting, tokensOf, weightOfEach } from "./wording.js";
 export type ReasonModel = ReadonlyMap<string, number>;
 
 /** As stored: for each weight, its cues joined by `|`. That is small, and quick to load. */
-export function reasonModelFrom(stored: Record<string, string>): ReasonModel {
+function reasonModelFrom(stored: Record<string, string>): ReasonModel {
   const model = new Map<string, number>();
   for (const [weight, cues] of Object.entries(stored))
     for (const cue of cues.split("|")) model.set(cue, Number(weight));
@@ -26,7 +26,7 @@ export function shippedReasonModel(): ReasonModel {
 /** Decision records, proposals and some commit trailers mark their reasons as such. */
 const REASON_HEADING = /^\W*(?:why|rationale|motivation|context|decision (?:drivers|outcome)|problem|reasons?)\b/i;
 const REASON_TRAILER = /^(?:why|rationale|reason|constraint|rejected|directive): /i;
-/** So does English. A sum over all its words undervalues a short sentence with one of these. */
+/** Words that introduce a reason. The model sums over all words, and so undervalues a short sentence with one of these. */
 const REASON_CLAUSE =
   /\b(?:because|due to|so (?:that|we|it|they)|since (?:we|it|they)|to (?:avoid|prevent|ensure))\b[^?]*$/i;
 const CHANCE_WHEN_MARKED = 0.8;

@@ -7,14 +7,14 @@ import { wordsOf } from "../../text/terms.js";
 /** Plain data. `worth` is a word's weight times its rarity. */
 export type Asked = {
   question: string;
-  words: Sought[];
-  guesses: Sought[];
+  words: WeightedText[];
+  guesses: WeightedText[];
   /** The words inside the guesses, which also count where a guess as a whole is wrong. */
-  guessParts: Sought[];
+  guessParts: WeightedText[];
 };
 
 /** `text` is a search term, or for a guess what the caller typed. */
-export type Sought = { text: string; worth: number };
+export type WeightedText = { text: string; worth: number };
 
 /** Which of the words, guesses and parts a text holds, as one bit each. */
 export type Held = readonly [words: number, guesses: number, guessParts: number];
@@ -43,11 +43,11 @@ export class AskedMatcher {
   readonly #bits: Map<string, [family: 0 | 2, bit: number]>;
   readonly #ofWords = new Map<string, Held>();
   readonly #guesses: Guess[];
-  readonly #families: readonly Sought[][];
+  readonly #families: readonly WeightedText[][];
   readonly #totals: number[];
 
   constructor(asked: Asked) {
-    const bitsOf = (list: Sought[], family: 0 | 2) =>
+    const bitsOf = (list: WeightedText[], family: 0 | 2) =>
       list.map(({ text }, at): [string, [0 | 2, number]] => [text, [family, 1 << at]]);
     this.asked = asked;
     this.#bits = new Map([...bitsOf(asked.words, 0), ...bitsOf(asked.guessParts, 2)]);

@@ -16,8 +16,8 @@ export const MANY_FOUND = 60;
 const MOST_TELLING_FILES = 40;
 const MOST_GUESSES_ALONE = 8;
 
-/** One search's results, and what a place in them is a sign of. */
-type Found = { commits: readonly RankedCommit[] | undefined; factsAt?: (standing: number) => Features };
+/** One search's results, and the features that a commit gets from its place in them: 1 for the first, 0 for a far one. */
+type Found = { commits: readonly RankedCommit[] | undefined; factsAt?: (rankWeight: number) => Features };
 
 /**
  * The question's words and the guesses are searched for together and apart, since either may be noise to the other.
@@ -42,13 +42,13 @@ export async function messagesFor(open: OpenQuestion, each: number, call: Call):
 /** A reason in the code's words may share none with the question, but its commit changed the file that the question is about. */
 export async function messagesOfFile(
   { workspace, matcher: { asked } }: OpenQuestion,
-  { path, standing, limit }: { path: string; standing: number; limit: number },
+  { path, rankWeight, limit }: { path: string; rankWeight: number; limit: number },
   call: Call,
 ): Promise<Gathered[]> {
   const { histories } = await openAsked(workspace, { path }, call);
   const text = [asked.question, ...asked.guesses.map((guess) => guess.text)].join(" ");
   const commits = (await rankAcross(histories, { text, limit }, call))?.commits;
-  return gatheredFrom([{ commits, factsAt: (place) => ({ inMatchingFile: standing * place }) }], asked);
+  return gatheredFrom([{ commits, factsAt: (place) => ({ inMatchingFile: rankWeight * place }) }], asked);
 }
 
 function gatheredFrom(searches: readonly Found[], { question, guesses }: Asked): Gathered[] {

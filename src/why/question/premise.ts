@@ -11,7 +11,7 @@ import type { FileSet } from "./files.js";
 import type { OpenQuestion } from "./open.js";
 import { asksRemoval, tellsRemoval, tellsRemovalOf } from "./removal.js";
 
-export type Premise = {
+type Premise = {
   /** The question says that something was removed; the code has it, and nothing that was read says otherwise. */
   isFalse: boolean;
   /** What the reader should know, as facts. */

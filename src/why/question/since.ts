@@ -17,7 +17,7 @@ import { fateOfCode, stillLive } from "../still-live.js";
 import type { OpenQuestion } from "./open.js";
 import { asksRemoval } from "./removal.js";
 
-export type Since = {
+type Since = {
   stillLive: StillLive;
   /** The code that it wrote, as it stands. */
   lineage?: Lineage;

@@ -46,23 +46,23 @@ async function docsFor({ files, matcher }: OpenQuestion, breadth: Breadth, call:
     ...likeliestFiles(files, matcher.asked, isDoc, breadth.docs),
     ...files.formerDocs.slice(0, breadth.docs),
   ];
-  const found: Promising[] = [];
+  const found: Relevant[] = [];
   for (const path of paths) {
     await call.breathe();
     const source = await files.read(path, "doc");
     if (!source) continue;
     const facts = docFacts(source);
     for (const { title, ...within } of partsOfDoc(source)) {
-      const promise = matcher.share(matcher.heldBy(`${title}\n${source.text.slice(within.start, within.end)}`));
-      if (promise > 0) found.push({ promise, source, within, role: "", facts, code: { near: path } });
+      const relevance = matcher.share(matcher.heldBy(`${title}\n${source.text.slice(within.start, within.end)}`));
+      if (relevance > 0) found.push({ relevance, source, within, role: "", facts, code: { near: path } });
     }
   }
-  return mostPromising(found, breadth);
+  return mostRelevant(found, breadth);
 }
 
 async function commentsFor({ files, matcher }: OpenQuestion, breadth: Breadth, call: Call): Promise<Gathered[]> {
   const isCode = (path: string) => !isDoc(path) && isAuthoredPath(path);
-  const found: Promising[] = [];
+  const found: Relevant[] = [];
   for (const path of likeliestFiles(files, matcher.asked, isCode, breadth.codeFiles)) {
     await call.breathe();
     const source = await files.read(path, "comment");
@@ -75,18 +75,18 @@ async function commentsFor({ files, matcher }: OpenQuestion, breadth: Breadth, c
       const below = lines.slice(Math.max(line, within.endLine + 1), within.endLine + CODE_LINES_BELOW);
       const near = [path, ...openersAbove(lines, line).map((opener) => lines.slice(opener))].join("\n");
       const code = { added: `${lines.slice(line)}\n${below}`, near };
-      const promise = matcher.share(own) + matcher.share(own, matcher.heldBy(`${code.added}\n${near}`));
-      found.push({ promise, source, within, role: "", facts: { apiDoc: Number(within.isDoc) }, code });
+      const relevance = matcher.share(own) + matcher.share(own, matcher.heldBy(`${code.added}\n${near}`));
+      found.push({ relevance, source, within, role: "", facts: { apiDoc: Number(within.isDoc) }, code });
     }
   }
-  return mostPromising(found, breadth);
+  return mostRelevant(found, breadth);
 }
 
-type Promising = Gathered & { promise: number };
+type Relevant = Gathered & { relevance: number };
 
-function mostPromising(found: Promising[], { passages }: Breadth): Gathered[] {
+function mostRelevant(found: Relevant[], { passages }: Breadth): Gathered[] {
   return found
-    .sort((a, b) => b.promise - a.promise)
+    .sort((a, b) => b.relevance - a.relevance)
     .slice(0, passages)
     .map((each, place) => ({ ...each, facts: { ...each.facts, foundFirst: fewness(place, MANY_FOUND) } }));
 }
@@ -126,7 +126,7 @@ async function throughCode(open: OpenQuestion, breadth: Breadth, call: Call): Pr
   });
   const paths = open.commits ? [...new Set(spans.map(({ path }) => path))].slice(0, breadth.fileLogs) : [];
   const ofFiles = paths.map(async (path, place) => {
-    const file = { path, standing: fewness(place, MANY_FOUND), limit: 2 * breadth.commitsAGuess };
+    const file = { path, rankWeight: fewness(place, MANY_FOUND), limit: 2 * breadth.commitsAGuess };
     return (await call.attempt(() => messagesOfFile(open, file, call))) ?? [];
   });
   return (await Promise.all([...traced, ...ofFiles])).flat();
@@ -136,7 +136,7 @@ async function throughCode(open: OpenQuestion, breadth: Breadth, call: Call): Pr
 function describedLine(
   matcher: AskedMatcher,
   span: { path: string; startLine: number; endLine: number; symbol?: string; lines: Lines },
-  standing: number,
+  rankWeight: number,
 ): { target: Target; text: string; match: number } | undefined {
   const { path, startLine, endLine, lines } = span;
   const code = new Lines(withoutComments(path, lines.text));
@@ -147,7 +147,7 @@ function describedLine(
     if (text.length > LONGEST_LINE_CHARS || !/\w/.test(text)) continue;
     const own = matcher.heldBy(text);
     const near = matcher.heldBy(lines.slice(Math.max(1, line - 2), line + 2));
-    const match = standing * Math.sqrt((matcher.share(own) + matcher.share(near, around)) / 2);
+    const match = rankWeight * Math.sqrt((matcher.share(own) + matcher.share(near, around)) / 2);
     if (own.some(Boolean) && match > (best?.match ?? 0)) best = { target: { path, line }, text, match };
   }
   return best;

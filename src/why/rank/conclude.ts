@@ -4,13 +4,13 @@ import { scoreOf } from "../../evidence/signals.js";
 import type { Commit } from "../../git/commit.js";
 import { LONGEST_QUOTE_CHARS, passagesOf } from "../passages/cut.js";
 import type { RankedQuote, Verdict } from "../verdict.js";
-import { chanceOf, choose } from "./choose.js";
+import { choose } from "./choose.js";
 import { FEATURES, type Feature } from "./features.js";
 import type { Inquiry } from "./inquiry.js";
 import { type Measured, type Ranking, signalsOf, type Weights } from "./rank.js";
 
 /** What was found out besides passages. */
-export type Circumstances = Pick<Verdict, "code" | "origin" | "lineage" | "leads" | "stillLive" | "note"> & {
+type Circumstances = Pick<Verdict, "code" | "origin" | "lineage" | "leads" | "stillLive" | "note"> & {
   /** A fact speaks against the best passage. It is then shown, and not claimed. */
   isVetoed?: boolean;
   /** Shown whatever it scores, such as the commit that overturned the best passage. */
@@ -21,7 +21,7 @@ export type Circumstances = Pick<Verdict, "code" | "origin" | "lineage" | "leads
 const CLEAR_MARGIN = 0.7;
 const CUT_SHORT: readonly Gap["kind"][] = ["shallowClone", "timeout", "missingObject"];
 /** These hold of most reasons, and so say nothing of this one. */
-const UNTELLING: readonly string[] = [
+const USUAL_FEATURES: readonly string[] = [
   "always",
   "length",
   "statesReason",
@@ -38,14 +38,11 @@ export function conclude(inquiry: Inquiry, { isVetoed, alsoShown = [], ...facts 
   const reasons = chosen.reasons.map(quoted);
   const isShownAlso = ({ quote }: RankedQuote) => alsoShown.some((each) => each.quote.source.id === quote.source.id);
   const others = chosen.others.map(quoted).filter((each) => !isShownAlso(each));
-  const evidence = [
-    ...others.slice(0, Number(!ranking.isClaimed)),
-    ...alsoShown,
-    ...others.slice(Number(!ranking.isClaimed)),
-  ];
+  // They follow the best passage, which is among the others only if it is not claimed.
+  const evidence = others.toSpliced(ranking.isClaimed ? 0 : 1, 0, ...alsoShown);
   const rejected = ranking.passages.flatMap((each) => {
     const isShown = chosen.reasons.includes(each) || chosen.others.includes(each);
-    const reason = `unlikely to be the answer (${Math.round(100 * chanceOf(each))}%), or past the passages shown`;
+    const reason = "unlikely to be the answer, or past the passages shown";
     const retellings = each.retellings.map((other) => ({ ...quoted(other), reason: "tells what a better one does" }));
     return isShown ? retellings : [{ ...quoted(each), reason }, ...retellings];
   });
@@ -89,7 +86,7 @@ export function quoteOfMessage({ message }: Commit, role: string): RankedQuote |
 
 function factsFor({ signals }: RankedQuote): string[] {
   return signals
-    .filter(({ name, points }) => points > 0 && !UNTELLING.includes(name))
+    .filter(({ name, points }) => points > 0 && !USUAL_FEATURES.includes(name))
     .sort((a, b) => b.points - a.points)
     .slice(0, 2)
     .map(({ name }) => FEATURES[name as Feature]);

@@ -55,8 +55,7 @@ export class Inquiry {
   }
 
   /** A text that is reached a second way is still one text. */
-  add(gathered: Gathered | undefined): void {
-    if (!gathered) return;
+  add(gathered: Gathered): void {
     const key = keyOf(gathered);
     const known = this.#read.get(key);
     const whole = known ? joined(known.gathered, gathered) : gathered;

@@ -76,7 +76,7 @@ export async function readChanges(
 }
 
 /** What a later commit undid or moved on is less likely to be behind how the code behaves now. */
-async function stillHolds({ repository, tip }: History, { mark: { path, line } }: Changes): Promise<boolean> {
+async function stillHolds({ repository, tip }: History, { keyLine: { path, line } }: Changes): Promise<boolean> {
   const file = await repository.objects.read(`${tip.id}:${repository.toGitPath(path)}`);
   return Boolean(file?.content.includes(line.text.trim())) === (line.sign === "+");
 }

@@ -17,11 +17,11 @@ export type Changes = Excerpt & {
   together: number;
   anywhere: number;
   /** The added line that matches best, or failing that the removed one: by it, one can see whether the change still holds. */
-  mark: { path: string; line: DiffLine };
+  keyLine: { path: string; line: DiffLine };
 };
 
 /** A changed line, `at` in its hunk. `held` has the terms of each line of that hunk. */
-type Place = { patch: FilePatch; hunk: Hunk; held: RankedTerm[][]; at: number; points: number; own: number };
+type ScoredLine = { patch: FilePatch; hunk: Hunk; held: RankedTerm[][]; at: number; points: number; own: number };
 type Strengths = Map<RankedTerm, number>;
 
 /** How much a term counts, by what the commit did to it. */
@@ -48,8 +48,8 @@ export function changesTo(
   const isLarge = patches.reduce((sum, { text }) => sum + text.length, 0) > LARGE_DIFF_CHARACTERS;
   const anchors = isLarge ? new Sought(inDiff.toSorted((a, b) => b.share - a.share).slice(0, MOST_ANCHORS)) : sought;
   const anywhere: Strengths = new Map();
-  let best: Place | undefined;
-  let bestAdded: Place | undefined;
+  let best: ScoredLine | undefined;
+  let bestAdded: ScoredLine | undefined;
   for (const patch of patches.filter(({ text }) => anchors.mayBeIn(text))) {
     const role = roleOfPath(patch.path);
     const fileWeight = role === "test" || role === "example" || isProse(patch.path) ? OUTSIDE_SOURCE : 1;
@@ -79,14 +79,14 @@ export function changesTo(
   if (!best) return undefined;
   best = centred(best, sought);
   const { patch, hunk, at } = bestAdded ?? best;
-  const mark = { path: patch.path, line: hunk.lines[at] as DiffLine };
+  const keyLine = { path: patch.path, line: hunk.lines[at] as DiffLine };
   // Of code that moved to another file, its new place is the one to open.
   const hasMoved = bestAdded && patch !== best.patch && bestAdded.own >= best.own && best.own > 0;
   const { quote, line } = quoteAround((hasMoved && bestAdded) || best, sought);
   return {
     quote,
     line,
-    mark,
+    keyLine,
     share: sought.shareIn(quote.text),
     together: best.points,
     anywhere: pointsOf(anywhere, sought),
@@ -105,7 +105,7 @@ function heldNear(anchors: Sought, { lines }: Hunk, sought: Sought): RankedTerm[
 }
 
 /** The same place, at the changed line of it that holds the most. */
-function centred(place: Place, sought: Sought): Place {
+function centred(place: ScoredLine, sought: Sought): ScoredLine {
   let best = place;
   for (let at = place.at - NEAR_LINES; at <= place.at + NEAR_LINES; at++) {
     const own = place.hunk.lines[at]?.sign === " " ? 0 : sought.shareOf(place.held[at] ?? []);
@@ -150,7 +150,7 @@ function pointsOf(strengths: Strengths, { terms }: Sought): number {
 }
 
 /** Grows from the line towards further matches, then towards the other side of its edit, then other changed lines. */
-function quoteAround({ patch, hunk, held, at }: Place, sought: Sought): { quote: Quote; line: number } {
+function quoteAround({ patch, hunk, held, at }: ScoredLine, sought: Sought): { quote: Quote; line: number } {
   const { lines } = hunk;
   const lineAt = (i: number) => lines[i] as DiffLine;
   let [first, last] = [at, at];

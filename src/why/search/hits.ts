@@ -25,7 +25,7 @@ export type HistoryHit = {
 };
 export type Rejected = HistoryHit & { reason: string };
 
-export type Choice = {
+type HitRules = {
   most: number;
   /** Whether a hit is worth its place, given how many are shown already. */
   isWanted: (candidate: Candidate, shown: number) => boolean;
@@ -33,7 +33,7 @@ export type Choice = {
   diffAdvantage: number;
 };
 
-/** Later hits, and those with a longer diff, have it read only where the message does not match. */
+/** The first hits always get their changed lines, if their diff is small. Others do where the diff matches better than the message. */
 const HITS_IN_FULL = 3;
 const SMALL_DIFF_LINES = 300;
 
@@ -41,7 +41,7 @@ export async function hitsOf(
   history: History,
   candidates: readonly Candidate[],
   sought: Sought,
-  { most, isWanted, diffAdvantage }: Choice,
+  { most, isWanted, diffAdvantage }: HitRules,
   call: Call,
 ): Promise<{ hits: HistoryHit[]; rejected: Rejected[] }> {
   const hits: HistoryHit[] = [];
@@ -92,7 +92,9 @@ function hitOf(candidate: Candidate, sought: Sought, diffAdvantage: number, { pa
   const citesLines = changes && (!found || changes.share > diffAdvantage * found.share);
   const quote = citesLines ? changes.quote : (found?.quote ?? subject);
   const passage = found && !citesLines && found.quote.end > (subject?.end ?? 0) ? found.quote : undefined;
-  return quote && { quote, signals, commit, passage, lines: changes ?? undefined, notes: notesOn(candidate, sought) };
+  return (
+    quote && { quote, signals, commit, passage, lines: changes ?? undefined, notes: notesOfHit(candidate, sought) }
+  );
 }
 
 /** A cherry-pick, or the merge that gives a commit's subject as its title. */
@@ -102,7 +104,7 @@ function repeats({ quote: shown, commit: other }: HistoryHit, { quote, commit, l
   return other.subject === commit.subject && other.date === commit.date && shown.text === quote.text;
 }
 
-function notesOn({ files, routine, matches }: Candidate, { terms }: Sought): string[] {
+function notesOfHit({ files, routine, matches }: Candidate, { terms }: Sought): string[] {
   const changed = (field: Field, verb: string) => {
     const names = terms.filter(({ term, isName }) => isName && sideOf(matches.get(term)) === field);
     const words = names.slice(0, 3).map(({ word }) => word);

@@ -17,7 +17,7 @@ import { isProse, roleOfPath } from "../../syntax/roles.js";
 import { shown } from "../../text/display.js";
 import { pullRequestOf } from "../story/entry.js";
 
-export type Opened = {
+export type NamedChange = {
   commit?: Commit;
   /** The opening post of the thread that was asked for. */
   post?: Source;
@@ -34,7 +34,7 @@ const THREAD_NUMBER =
 const MOST_OTHERS = 50;
 
 /** Undefined if the query names neither, and so is a text to search for: `deadbeef` and `404` may be either. */
-export async function openNamed(history: History, query: string, call: Call): Promise<Opened | undefined> {
+export async function openNamed(history: History, query: string, call: Call): Promise<NamedChange | undefined> {
   const { repository, tip } = history;
   const id = COMMIT_ID.exec(query.trim())?.[1]?.toLowerCase();
   const object = id ? await repository.objects.read(id) : undefined;
@@ -58,7 +58,7 @@ async function openThread(
   number: number,
   mark: string | undefined,
   call: Call,
-): Promise<Opened | undefined> {
+): Promise<NamedChange | undefined> {
   const { workspace, repository, tip } = history;
   const forge = mark ? await forgeOf(workspace, repository, call) : undefined;
   if (mark?.startsWith("http") && !(await isOwnThread(forge, `${mark}${number}`, call))) return undefined;
@@ -91,7 +91,7 @@ async function withDiff(
   commit: Commit | undefined,
   naming: Commit[],
   call: Call,
-): Promise<Omit<Opened, "notes">> {
+): Promise<Omit<NamedChange, "notes">> {
   const { repository, path } = history;
   const [first, ...merged] = commit?.parents ?? [];
   const brought = await Promise.all(

@@ -11,7 +11,7 @@ import { type HistoryHit, hitsOf, type Rejected } from "./hits.js";
 import { postHits } from "./posts.js";
 import { Sought } from "./sought.js";
 
-export type SearchRequest = {
+type SearchRequest = {
   query?: string;
   terms?: readonly string[];
   topK?: number;
@@ -73,8 +73,8 @@ export async function searchCommits(history: History, request: SearchRequest, ca
       : isByDate
         ? () => true
         : isAboveNoise(candidates.slice(0, topK), sought);
-  const choice = { most: topK, isWanted, diffAdvantage: isDescription ? 1 : 1.5 };
-  const { hits, rejected } = await hitsOf(history, candidates, sought, choice, call);
+  const rules = { most: topK, isWanted, diffAdvantage: isDescription ? 1 : 1.5 };
+  const { hits, rejected } = await hitsOf(history, candidates, sought, rules, call);
 
   const posts = isByDate ? [] : await postHits(history, sought, topK, call);
   const merged = isByDate ? hits : [...hits, ...posts].sort((a, b) => scoreOf(b.signals) - scoreOf(a.signals));

@@ -9,7 +9,7 @@ import { Lines } from "../../text/lines.js";
 import { workingSource } from "../../workspace/disk.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { type Features, fewness } from "../rank/features.js";
-import type { Edit } from "./edits.js";
+import { type Edit, MAIN_EDITS } from "./edits.js";
 import type { Gathered } from "./gathered.js";
 import { namesIn, openersAbove } from "./surroundings.js";
 
@@ -29,12 +29,12 @@ export async function commentsNow(workspace: Workspace, lineage: Lineage): Promi
   });
 }
 
-/** Only those right at the code that have since been lost, from the two edits that wrote most of it. */
+/** Only those right at the code that have since been lost, from the main edits. */
 export async function commentsThen({ repository, place, unit }: Lineage, edits: readonly Edit[]): Promise<Gathered[]> {
   const gathered: Gathered[] = [];
   const known = new Set<string>();
   const now = lettersOf(place.fileText);
-  for (const { traced, commit } of edits.slice(0, 2)) {
+  for (const { traced, commit } of edits.slice(0, MAIN_EDITS)) {
     const source = await committedSource(repository, commit, traced.after.path, "comment");
     if (source?.text !== traced.after.fileText) continue;
     for (const comment of commentsOn(source, traced.after, unit === "file")) {
@@ -54,7 +54,7 @@ const MOST_COMMENTS_A_TEST = 6;
 /** What the edits wrote in the tests that came with them. */
 export async function commentsInTests({ repository }: Lineage, edits: readonly Edit[]): Promise<Gathered[]> {
   const gathered: Gathered[] = [];
-  for (const edit of edits.slice(0, 2)) {
+  for (const edit of edits.slice(0, MAIN_EDITS)) {
     const patches = edit.patches.filter(({ path }) => edit.tests.includes(path));
     for (const { path, hunks } of patches.slice(0, MOST_TESTS_READ)) {
       const source = await committedSource(repository, edit.commit, path, "comment");

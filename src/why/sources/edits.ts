@@ -18,6 +18,8 @@ export type Edit = Required<Omit<Gathered, "within" | "lineage" | "title">> & {
 };
 
 const MOST_EDITS = 10;
+/** Sources that are costly to read are read for only this many edits: those that wrote most of the code. */
+export const MAIN_EDITS = 2;
 export const MOST_FILES_READ = 60;
 const NOUNS: Record<Lineage["unit"], string> = { line: "line", block: "block", range: "lines", file: "file" };
 /** Such a commit explains the shape of the code, and not why it is there. */
@@ -32,9 +34,9 @@ export async function editsAlong(lineage: Lineage, call: Call, meant?: string): 
   const headOf = ({ text }: TracedPlace) => (unit === "block" ? text.slice(0, `${text}\n`.indexOf("\n")) : text);
   const wroteLine = authorship(steps, meant ?? headOf(place), headOf);
   const wroteBlock = authorship(steps, place.text, ({ text }) => text);
-  const promise = (step: TracedStep) =>
+  const importance = (step: TracedStep) =>
     (wroteLine.get(step) ?? 0) + (wroteBlock.get(step) ?? 0) + Number(!step.before) + Number(step.changedLogic);
-  const chosen = steps.toSorted((a, b) => promise(b) - promise(a)).slice(0, MOST_EDITS);
+  const chosen = steps.toSorted((a, b) => importance(b) - importance(a)).slice(0, MOST_EDITS);
   const readable = chosen.filter(({ size, step }) => size.files <= MOST_FILES_READ && isWritten(step.change));
   const commits = readable.map(({ commit }) => commit);
   const patches = await call.attempt(() => patchesOfCommits(repository, commits, call.signal));
@@ -57,10 +59,10 @@ export async function notesOn({ repository }: Lineage, edits: readonly Edit[], c
   });
 }
 
-/** The merges that brought in the two edits that wrote most of the code. */
+/** The merges that brought in the main edits. */
 export async function mergesOf(lineage: Lineage, edits: readonly Edit[], call: Call): Promise<Gathered[]> {
   const gathered: Gathered[] = [];
-  for (const edit of edits.slice(0, 2)) {
+  for (const edit of edits.slice(0, MAIN_EDITS)) {
     const [merge] = await mergesThatBrought(lineage, edit.commit.id, call);
     if (!merge) continue;
     const isAlone = merge.parents.includes(edit.commit.id) && edit.commit.parents[0] === merge.parents[0];

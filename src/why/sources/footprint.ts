@@ -4,7 +4,7 @@ import type { TracedStep } from "../../lineage/types.js";
 import { roleOfPath } from "../../syntax/roles.js";
 import { cut } from "../../text/display.js";
 
-export type Footprint = {
+type Footprint = {
   /** Distinct lines of code: one edit made in ten places is one edit. */
   otherLines: number;
   /** The changed lines next to the traced code. */

@@ -5,7 +5,8 @@ import type { Gathered } from "../gathered.js";
 
 /** The threads that were opened, and how the repository's own host reads a reference. */
 export type ThreadsRead = {
-  threads: Thread[] /** Some were left unread, to save requests. */;
+  threads: Thread[];
+  /** Some were left unread, to save requests. */
   isCutShort?: boolean;
   leadsIn: (text: string) => Lead[];
 };
