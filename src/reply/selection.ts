@@ -25,7 +25,7 @@ const MOST_MISFITS = 24;
 const LONGEST_POINTER_CHARS = 240;
 const LONGEST_COUNTED_CHARS = 20_000;
 /** Each must be counted, which is a good part of a short reply's time. */
-const LISTED_DROPPED = 12;
+const LISTED_DROPPED_SPANS = 12;
 
 export function draftSelection(page: Page, context: FoundContext, reasons: SpanReasons = new Map()): Draft<Fields> {
   return wholeScope(page, context, reasons) ?? bestSpans(page, context, reasons);
@@ -118,7 +118,7 @@ function bestSpans(page: Page, context: FoundContext, reasons: SpanReasons): Dra
     ...text,
     fields: { spans: blocks.map(({ span }) => span) },
     kept: [...shown.map(keptOf), ...quotes],
-    dropped: dropped.slice(0, LISTED_DROPPED).map(droppedOf),
+    dropped: dropped.slice(0, LISTED_DROPPED_SPANS).map(droppedOf),
     droppedCount: dropped.length,
     heuristics: heuristicsOf(query, text.body),
   };

@@ -3,11 +3,12 @@ import type { Call } from "../evidence/call.js";
 import type { Lines } from "../text/lines.js";
 import { openFile } from "./files/open-file.js";
 import { findChain } from "./flow/chain.js";
+import { filesDefiningGuesses } from "./names/callees.js";
 import { nothingFound, notFound } from "./names/near.js";
 import { type Budget, type OfferPlan, planOf } from "./plan.js";
 import type { Query } from "./query/query.js";
 import type { CodeSearch } from "./query/request.js";
-import { isNamedWithLine, rankFiles } from "./rank/file-ranking.js";
+import { isNamedWithLine, rankFiles, readFiles } from "./rank/file-ranking.js";
 import type { RankedSpan } from "./rank/ranked-span.js";
 import { rankSpans } from "./rank/span-ranking.js";
 import { strongest } from "./search.js";
@@ -34,7 +35,8 @@ export async function findContext(search: CodeSearch, budget: Budget, call: Call
   const { files } = await rankFiles(search, fileCount, call);
   const share = search.matcher.hasGuesses && !budget.isGiven ? CUTOFFS.guessedFile : CUTOFFS.file;
   const framed = files.filter(isNamedWithLine);
-  const parsed = [...new Set([...strongest(files, fileCount, share), ...framed])];
+  const defining = await readFiles(search, filesDefiningGuesses(search), files, call);
+  const parsed = [...new Set([...strongest(files, fileCount, share), ...framed, ...defining])];
   const found = search.query.asksForChain
     ? await findChain(search, files, call)
     : { spans: await rankSpans(search, parsed, call), chain: [], nearby: [] };

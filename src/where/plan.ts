@@ -4,10 +4,13 @@
  */
 import type { Call } from "../evidence/call.js";
 import type { LineRange } from "../syntax/types.js";
+import type { Lines } from "../text/lines.js";
 import { sizeOf } from "./files/pieces.js";
-import { holdsLine, unitOf } from "./files/symbols.js";
+import { holdsLine, isCallable, unitOf } from "./files/symbols.js";
 import type { FoundChain } from "./flow/chain.js";
+import { furtherLines } from "./flow/further-lines.js";
 import type { Hop } from "./flow/hop-lines.js";
+import { guessedCallees } from "./names/callees.js";
 import { valuesFor } from "./names/values.js";
 import type { CodeSearch } from "./query/request.js";
 import type { RankedFile } from "./rank/file-ranking.js";
@@ -35,8 +38,8 @@ type Frame = { span: RankedSpan; line: number };
 
 export async function planOf(search: CodeSearch, found: RankedPlaces, budget: Budget, call: Call): Promise<OfferPlan> {
   const { spans, chain } = found;
-  const best = spans[0]?.score ?? 0;
-  const shareOfBest = (share: number) => Math.min(best, share * best);
+  const bestScore = spans[0]?.score ?? 0;
+  const shareOfBest = (share: number) => Math.min(bestScore, share * bestScore);
   const short = shortReplyFor(search);
   const leastScore = shareOfBest(budget.isGiven ? CUTOFFS.withBudget : short.cutoff);
   const related = spans.filter(({ score }) => score >= leastScore);
@@ -56,17 +59,34 @@ export async function planOf(search: CodeSearch, found: RankedPlaces, budget: Bu
     for (const { span, lines } of chain) for (const line of lines) yield ofHop(pointer(span, line));
     const end = chain.at(-1)?.span;
     if (end && sizeOf(end.lines, end) <= SIZES.endChars) yield ofHop(text(end, Infinity));
-    if (end) return yield* found.nearby.map(({ span, line }) => pointer(span, line));
+    if (end) {
+      yield* found.nearby.map(({ span, line }) => pointer(span, line));
+      return yield* furtherLines(search, chain).map(({ span, line }) => ofHop(pointer(span, line)));
+    }
     if (!first) return;
     for (const mostChars of [0, SIZES.rivalChars, SIZES.bestChars]) yield text(first, mostChars);
     if (budget.isGiven) return;
+    const keyLines = text(first, SIZES.bestChars);
+    const parts = wholeFunctionOf(keyLines, spans);
+    const best = parts?.map((span) => text(span, Infinity)) ?? [keyLines];
+    yield* best;
+    const callees = guessedCallees(search, best, spans).slice(0, SIZES.callees);
     // Every part of a definition has its name, so for a name the other parts are no further answer.
-    const distinct =
-      search.query.class === "name" ? onePerDefinition([first, ...others]).slice(1) : onePerDefinition(others);
-    const nextBest = distinct.slice(0, short.pointers);
+    const taken = [...(parts || search.query.class === "name" ? [first] : []), ...callees.map(({ span }) => span)];
+    const nextBest = onePerDefinition([...taken, ...others]).slice(taken.length, taken.length + short.pointers);
     for (const span of nextBest) yield pointer(span);
-    for (const span of nextBest.slice(0, SIZES.rivals))
-      if (span.score >= shareOfBest(CUTOFFS.rival)) yield text(span, SIZES.rivalChars);
+    const rivals = nextBest.slice(0, SIZES.rivals).filter(({ score }) => score >= shareOfBest(CUTOFFS.rival));
+    const further = [
+      ...callees.map(({ span, line }) => ({
+        ...text(span, SIZES.calleeChars, line),
+        reason: "a guess that the best lines call",
+      })),
+      ...rivals.map((span) => text(span, SIZES.rivalChars)),
+    ];
+    let room = best.reduce((left, offer) => left - charsOf(offer.span.lines, offer), SIZES.shortChars);
+    for (const offer of further)
+      if ((room -= charsOf(offer.span.lines, offer)) >= 0) yield offer;
+      else if (offer.reason) yield { ...pointer(offer.span), reason: offer.reason };
   }
   const shown = [...needed()];
   const values = chain.length > 0 || search.query.isReport ? [] : await valuesFor(search, shown, call);
@@ -87,6 +107,21 @@ export async function planOf(search: CodeSearch, found: RankedPlaces, budget: Bu
   return { offers: offers(), chain, leastScore };
 }
 
+/** The parts of the function that some lines are in, if it is short and matches beyond them: a reader would open the rest. */
+function wholeFunctionOf(shown: Offer, spans: readonly RankedSpan[]): RankedSpan[] | undefined {
+  const { path, lines, outline, owner } = shown.span;
+  const unit = unitOf(outline, owner);
+  const definition = outline.definitions[unit ?? -1];
+  if (!definition || !isCallable(definition) || charsOf(lines, definition) > SIZES.wholeChars) return undefined;
+  const parts = spans.filter((span) => span.path === path && unitOf(outline, span.owner) === unit);
+  return parts.some(({ matched }) => matched.some(({ line }) => !holdsLine(shown, line))) ? parts : undefined;
+}
+
+/** Indentation is nearly free in tokens. */
+function charsOf(lines: Lines, { startLine, endLine }: LineRange): number {
+  return lines.slice(startLine, endLine).replace(/^[ \t]+/gm, "").length;
+}
+
 /** The less sure the ranking, the more pointers. */
 function shortReplyFor({ query, matcher }: CodeSearch): { cutoff: number; pointers: number } {
   if (query.isReport || query.class === "sweep") return { cutoff: CUTOFFS.unguessed, pointers: SIZES.broadPointers };
@@ -105,8 +140,8 @@ function cutterFor(search: CodeSearch, given: Frame[]) {
     endLine: line,
     asText: false,
   });
-  const text = (span: RankedSpan, mostChars: number): Offer => {
-    const now = keyLinesOf(search, span, lineOf(span), mostChars);
+  const text = (span: RankedSpan, mostChars: number, line = lineOf(span)): Offer => {
+    const now = keyLinesOf(search, span, line, mostChars);
     const before = texts.get(span) ?? now;
     const range = {
       startLine: Math.min(now.startLine, before.startLine),

@@ -194,7 +194,7 @@ export const LINK_WEIGHTS = {
   /** The share that is left where the query is near that name, and not on its line. */
   onlyNear: 0.65,
   /** The share that is left where another function of that name is likelier. */
-  lessLikely: 0.5,
+  lessLikely: 0.3,
 };
 
 /** How much of a definition's name its other parts and its members inherit. The rest of a class is not that class. */
@@ -214,8 +214,8 @@ export const LINE_WEIGHTS = {
   eachMatch: 0.01,
 };
 
-/** For the lines of a hop, as shares of the query: terms that another line shows, sending or storing, any call, an error. */
-export const HOP_LINE_WEIGHTS = { shownTerms: 0.2, acts: 0.15, calls: 0.04, fails: -0.1 };
+/** For the lines of a hop, as shares of the query: terms that another line shows, sending or storing, a call of the project's own, any call, an error. */
+export const HOP_LINE_WEIGHTS = { shownTerms: 0.2, acts: 0.15, callsOwn: 0.1, calls: 0.04, fails: -0.1 };
 /** For a place beside a chain: its link to a hop, the share of that if the hop calls it, and a file that no hop is in. */
 export const NEARBY_WEIGHTS = { link: 0.6, called: 0.6, otherFile: 0.2 };
 
@@ -254,10 +254,19 @@ export const SIZES = {
   bestChars: 900,
   rivalChars: 400,
   otherChars: 500,
+  /** Without their indentation: the best function is shown whole up to the first, and others join it up to the second. */
+  wholeChars: 2400,
+  shortChars: 1900,
+  /** The key lines of a guessed function that the best span calls. */
+  calleeChars: 800,
+  /** The lines of all the hops of a flow, and a hop's address, in characters. */
+  flowChars: 2600,
+  addressChars: 100,
   /** The hop in which a flow ends is shown whole up to this. */
   endChars: 700,
   /** How many there are in a short reply. No one place answers a report, or a question about all places. */
   rivals: 2,
+  callees: 2,
   pointers: 4,
   flowPointers: 5,
   unguessedPointers: 8,

@@ -97,7 +97,9 @@ test("guessed functions are joined through others, past getters, logs and metric
     query: "how does an order get to the courier",
     terms: ["place_order", "ship_order"],
   });
-  expect(text.split("\n\nreceipt")[0]).toBe(`1. app/api.py:7 in place_order (1-7): book(request.cart)
+  expect(text.split("\n\nreceipt")[0]).toBe(`1. app/api.py:2 in place_order (1-7): shop = request.shop.get_order_limit()
+  6: count_order_placed(shop)
+  7: book(request.cart)
 2. app/books.py:2 in book (1-2): schedule_work(cart.id)
 3. app/work.py:2 in schedule_work (1-6): task = tasks.ship_order
   4: task.apply_async(
@@ -122,4 +124,55 @@ test("a Ruby call with no brackets, at the end of a statement of two lines, reac
     }),
   ).selectContext({ query: "how does a form get to the archive", terms: ["finish_form", "keep_copy"] });
   expect(text.match(/^\d\. [^:]+/gm)).toEqual(["1. app/web/pages.rb", "2. app/b/filing.rb", "3. app/c/archive.rb"]);
+});
+
+const hopsOf = (text) => [...text.matchAll(/^\d\. (?:\(.*?\) )?([\w/.]+):/gm)].map(([, path]) => path);
+
+test("a call on a named class leads to that class alone, and a job's own helper leads to its perform", async () => {
+  const service = (name, body) => `class ${name}\n  def call(item)\n    ${body}\n  end\nend\n`;
+  const job = `class MailJob\n  def perform(item)\n    PostService.call(item)\n  end\n\n  def self.queue_up(item)\n    perform_async(item)\n  end\nend\n`;
+  const { text } = await library(
+    makeFolder({
+      ...PROJECT,
+      "app/change_controller.rb": service("ChangeController", "ChangeService.call(item)"),
+      "app/change_service.rb": service("ChangeService", "MailJob.queue_up(item)"),
+      "app/mail_job.rb": job,
+      "app/post_service.rb": service("PostService", "client.send_email(item)"),
+    }),
+  ).selectContext({
+    query: "how does a change get from the controller to an email",
+    terms: ["ChangeController", "ChangeService", "MailJob", "PostService", "send_email"],
+  });
+  expect([...new Set(hopsOf(text))]).toEqual([
+    "app/change_controller.rb",
+    "app/change_service.rb",
+    "app/mail_job.rb",
+    "app/post_service.rb",
+  ]);
+  expect(text).not.toMatch(/new start|\(from/);
+});
+
+test("a one-word name leads to the file that it is imported from", async () => {
+  const { text } = await library(
+    makeFolder({
+      ...PROJECT,
+      "app/mentions.py": "from tasks.postman import ship\n\n\ndef note_mention(user):\n    ship.delay(user)\n",
+      "tasks/postman.py": "def ship(user):\n    smtp.send(user)\n",
+      "tasks/parcels.py": "def ship(user):\n    lorry.load(user)\n",
+    }),
+  ).selectContext({ query: "how does a mention get to an email", terms: ["note_mention", "postman", "smtp"] });
+  expect(hopsOf(text)).toEqual(["app/mentions.py", "tasks/postman.py"]);
+});
+
+test("a hop also shows its other calls to the project's functions, once each, and no error report", async () => {
+  const steps = ["check_quota(user)", "check_quota(user.team)", "report_error(user)", "sorted(user.names)"];
+  const routes = SIGN_UP["app/routes.py"].replace("    Welcome", `${steps.map((step) => `    ${step}\n`).join("")}$&`);
+  const helpers = "def check_quota(user):\n    assert user\n\n\ndef report_error(user):\n    assert user\n";
+  const { text } = await library(
+    makeFolder({ ...PROJECT, ...SIGN_UP, "app/routes.py": routes, "app/helpers.py": helpers }),
+  ).selectContext({
+    query: "how does a sign-up get from the form to an email",
+    terms: ["submit", "create_account", "smtp"],
+  });
+  expect(steps.filter((step) => text.includes(`: ${step}\n`))).toEqual(["check_quota(user)"]);
 });

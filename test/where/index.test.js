@@ -133,8 +133,9 @@ describe("awkward files", () => {
     expect(await mentioning(workspace, "pixels")).toEqual([]);
   });
 
-  test("one over 2 MiB, and one that vanishes after the scan, are named", async () => {
-    const folder = makeFolder({ "big.txt": "x".repeat(2 ** 21 + 1), "gone.txt": "" });
+  test("one over 2 MiB that is not vendored, and one that vanishes after the scan, are named", async () => {
+    const big = "x".repeat(2 ** 21 + 1);
+    const folder = makeFolder({ "big.txt": big, ".yarn/yarn.cjs": big, "gone.txt": "" });
     watchIndexing(() => rmSync(join(folder.dir, "gone.txt"), { force: true }));
     expect((await viewOf(workspaceOf(folder))).gaps).toEqual([
       { kind: "skippedFile", detail: "big.txt is over 2 MiB; read it by range" },

@@ -18,6 +18,11 @@ test("with no budget, a long function is cut to the lines around its match", asy
   expect(tokens).toBeLessThan(400);
 });
 
+test("a short function that also matches further on is shown whole", async () => {
+  const twice = LONG.replace(/total \+= row\.(?:a0|b24) .*/g, "row.nonce = renew();");
+  expect((await selecting({ "src/run.js": twice })(REQUEST)).spans).toMatchObject([{ startLine: 1, endLine: 53 }]);
+});
+
 test("a budget in the call or in the settings is used for the whole function", async () => {
   const whole = [{ startLine: 1, endLine: 53 }];
   expect((await selecting({ "src/run.js": LONG })({ ...REQUEST, budgetTokens: 2000 })).spans).toMatchObject(whole);
@@ -93,4 +98,20 @@ test("a reason stays under a span that is cut to its key lines", async () => {
   const { spans } = await library(repo).selectContext({ ...REQUEST, why: true });
   expect(spans[0].startLine).toBeGreaterThan(1);
   expect(spans[0].why.quote).toContain("gateway rejects");
+});
+
+test("a guessed function that the best lines call is shown from its work, past a long docstring", async () => {
+  const docstring = lines(30, (i) => `    Sentence ${i} of a long description that says very little.`);
+  const { text } = await library(
+    makeFolder({
+      ...PROJECT,
+      "app/course_copy.py":
+        "def match_after_copy(course, old):\n    if course.is_copy:\n        return find_twin(course, old)\n",
+      "app/store.py": `def find_twin(course, old):\n    """\n${docstring}    """\n    return course.files.get(old.name, old.bytes)\n`,
+    }),
+  ).selectContext({
+    query: "where is the match found after a course copy",
+    terms: ["match_after_copy", "course_copy", "is_copy", "find_twin"],
+  });
+  expect(text).toContain("return course.files.get(old.name, old.bytes)");
 });

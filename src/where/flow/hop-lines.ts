@@ -77,6 +77,6 @@ function restOfStatement(span: RankedSpan, first: number): number[] {
   return [];
 }
 
-function termsAt({ matched }: RankedSpan, line: number): number[] {
+export function termsAt({ matched }: RankedSpan, line: number): number[] {
   return matched.find((each) => each.line === line)?.terms ?? [];
 }

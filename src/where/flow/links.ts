@@ -11,7 +11,7 @@ import { holderOf, isCallable, isContainer, isNamed } from "../files/symbols.js"
 import type { CodeSearch } from "../query/request.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
 import { CUTOFFS, LINK_WEIGHTS } from "../weights.js";
-import { isNearMatch, keyOf, type Use, usesIn, workingLinesOf } from "./uses.js";
+import { guessedNames, isNearMatch, keyOf, type Use, usesIn, workingLinesOf } from "./uses.js";
 
 /** `line` is where `from` leads on, and `toLine` where `to` has the name. `strength`, from 0 to 1, is how sure it is. */
 export type FlowLink = { from: RankedSpan; to: RankedSpan; line: number; toLine?: number; strength: number };
@@ -58,9 +58,7 @@ function* calls(spans: readonly RankedSpan[], { index, matcher }: CodeSearch): I
   const definersOf = (key: string) =>
     index.postings("defines", key).files.filter((file) => roleOf(index.files[file]!) === "source").length || 1;
   const definers = new Map([...byName.keys()].map((key) => [key, Math.max(definersOf(key), byName.get(key)!.length)]));
-  const guessed = new Set(
-    matcher.terms.flatMap(({ guess, word }) => (guess && partsOf(guess.text).length > 1 ? [word] : [])),
-  );
+  const guessed = new Set(guessedNames(matcher));
   for (const from of spans) {
     const family = familyOf(from);
     const byLine = groupBy(usesInBody(from), (use) => use.line);
@@ -75,6 +73,7 @@ function* calls(spans: readonly RankedSpan[], { index, matcher }: CodeSearch): I
         if (span === from) return 0;
         const before = [...above, ...here.slice(0, here.indexOf(use))];
         if (before.some(({ key }) => key !== use.key && holders.some((holder) => isAlike(holder, key)))) return 1;
+        if (imports(from, name, holders[1]!)) return 1;
         if (!use.isCompound && !use.isCalled && !use.isShared) return 0;
         if (span.path === from.path)
           return (
@@ -97,6 +96,12 @@ function* calls(spans: readonly RankedSpan[], { index, matcher }: CodeSearch): I
         for (const { to, strength } of named)
           yield { from, to, line, strength: strength * (strength === most ? 1 : LINK_WEIGHTS.lessLikely) };
 
+        // A framework's `perform_async` or `performLater` ends in the class's own `perform`.
+        if (use.isCalled && !byName.has(use.key))
+          for (const { span: to, name } of byName.get(keyOf(partsOf(use.text)[0] ?? "")) ?? [])
+            if (to.path === from.path && actsOutside(`${name}(`))
+              yield { from, to, line, strength: LINK_WEIGHTS.sameFile };
+
         // A job, a handler or a component is named, and a framework calls its method.
         const mayBeClass = use.isCompound && (use.isString || /^[A-Z]/.test(use.text));
         const members = (mayBeClass && byHolder.get(use.key)?.filter(({ span }) => span.path !== from.path)) || [];
@@ -109,6 +114,17 @@ function* calls(spans: readonly RankedSpan[], { index, matcher }: CodeSearch): I
       }
     }
   }
+}
+
+/** Whether one import of a span's file has both the name and the file that it is from. `fileKey` is as `keyOf` gives it. */
+function imports({ lines, outline }: RankedSpan, name: string, fileKey: string): boolean {
+  return outline.imports.some(({ startLine, endLine }) =>
+    lines
+      .slice(startLine, endLine)
+      .split(/\n(?=\w)/)
+      .map((statement) => statement.match(/[\w$-]+/g) ?? ([] as string[]))
+      .some((words) => words.includes(name) && words.some((word) => keyOf(word) === fileKey)),
+  );
 }
 
 /** A class's fields name what it needs, and call nothing. */

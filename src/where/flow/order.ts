@@ -1,6 +1,6 @@
 /** Puts the hops of a flow in the order in which they happen, and follows the last one to where the work is done. */
 import { partsOf } from "../../text/terms.js";
-import { actsOutside } from "../files/code-lines.js";
+import { actsOutside, reports } from "../files/code-lines.js";
 import { type Matcher, shareOf } from "../query/matching.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
 import { CUTOFFS } from "../weights.js";
@@ -42,7 +42,7 @@ function linkAfter({ span, arrival }: OrderedHop, links: FlowLink[]): FlowLink |
     const name = to.outline.definitions[to.owner ?? -1]?.name ?? "";
     // A bare `post(` or `send(` is more likely a library's, and so the act itself.
     const isBare = partsOf(name).length === 1 && from.lines.slice(line).includes(`${name}(`);
-    return toLine === undefined && !isBare && actsOutside(`${name}(`);
+    return toLine === undefined && !isBare && actsOutside(`${name}(`) && !reports(`${name}(`);
   });
   const followsValue = !arrival || arrival.toLine !== undefined;
   return (

@@ -92,3 +92,8 @@ export function isNearMatch(matcher: Matcher, { matched }: RankedSpan, line: num
     terms.some((term) => !matcher.hasGuesses || matcher.terms[term]!.guess),
   );
 }
+
+/** The guesses of several words, as `keyOf` gives them. One word is the name of too much. */
+export function guessedNames({ terms }: Matcher): string[] {
+  return terms.flatMap(({ guess, word }) => (guess && partsOf(guess.text).length > 1 ? [word] : []));
+}

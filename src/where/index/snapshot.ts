@@ -5,6 +5,7 @@
 import type { Call } from "../../evidence/call.js";
 import { termsOfWord, wordsOf } from "../../text/terms.js";
 import { languageOf } from "../../syntax/languages.js";
+import { isAuthoredPath } from "../../syntax/roles.js";
 import { whyUncertain, whyUnread } from "../../workspace/disk.js";
 import type { Scan } from "../../workspace/scan/scan.js";
 import { addSparseGap } from "../../workspace/sparse.js";
@@ -41,8 +42,8 @@ export class CodeIndex {
       const file = holding.segment.files[holding.position]!;
       if ("unread" in file) {
         if (wasUnreadable(file)) unreadable.push(path);
-        // An image hides no answer, but source that cannot be read as text may.
-        if (file.unread !== "binary" || languageOf(path))
+        // An image or a vendored bundle hides no answer, but source that cannot be read as text may.
+        if (file.unread === "tooLarge" ? isAuthoredPath(path) : file.unread !== "binary" || languageOf(path))
           this.#fileGaps.push({ path, kind: "skippedFile", detail: whyUnread(path, file) });
         return;
       }

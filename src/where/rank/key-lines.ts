@@ -13,6 +13,7 @@ import type { RankedSpan } from "./ranked-span.js";
 const NEAR_LINES = 4;
 /** What follows a match is what it leads to, so that side is filled first. */
 const LINES_BELOW_FOR_ONE_ABOVE = 3;
+const SHORT_REST = 0.2;
 
 /** A quoted message, the definition of the name that was asked for, or else where most of the query comes together. */
 export function keyLineOf({ matcher, query }: CodeSearch, span: RankedSpan): number {
@@ -84,6 +85,8 @@ export function keyLinesOf({ matcher }: CodeSearch, span: RankedSpan, line: numb
     else if (mayFall) endLine++;
     else break;
   }
+  // The end of a function is often its fallback, and worth a little over the limit.
+  if (sizes.at(-1)! - sizes[endLine - span.startLine + 1]! <= SHORT_REST * mostChars) endLine = span.endLine;
   while (startLine < line && /^[\s)\]};,]*(?:end)?$/.test(lines.slice(startLine))) startLine++;
   return trimmed(lines, { startLine, endLine });
 }

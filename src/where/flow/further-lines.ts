@@ -1,0 +1,50 @@
+/** What the hops of a flow do besides leading on, as far as a short reply has room: a reader would otherwise open each. */
+import { actsOutside, reports } from "../files/code-lines.js";
+import { shareOf } from "../query/matching.js";
+import type { CodeSearch } from "../query/request.js";
+import type { RankedSpan } from "../rank/ranked-span.js";
+import { HOP_LINE_WEIGHTS, SIZES } from "../weights.js";
+import { type Hop, termsAt } from "./hop-lines.js";
+import { type Use, usesIn, workingLinesOf } from "./uses.js";
+
+type LineOfHop = { span: RankedSpan; line: number };
+
+const LINE_NUMBER_CHARS = 12;
+const MOST_LINES_A_HOP = 6;
+
+/** The most telling first. */
+export function furtherLines(search: CodeSearch, chain: readonly Hop[]): LineOfHop[] {
+  const charsOf = ({ span, line }: LineOfHop) => span.lines.slice(line).trim().length + LINE_NUMBER_CHARS;
+  const shown = chain.flatMap(({ span, lines }) => lines.map((line) => charsOf({ span, line })));
+  let room = shown.reduce((left, chars) => left - chars, SIZES.flowChars - SIZES.addressChars * chain.length);
+  // Each further line of one hop is worth less, so that a long function does not take all the room.
+  const further = chain.flatMap((hop) =>
+    callsOf(search, hop).map(({ line, worth }, place) => ({
+      span: hop.span,
+      line,
+      worth: worth / Math.sqrt(place + 1),
+    })),
+  );
+  return further.sort((a, b) => b.worth - a.worth).filter((each) => (room -= charsOf(each)) >= 0);
+}
+
+/** The lines not shown yet that match, send or store, or call the project's own functions. Each callee comes once. */
+function callsOf({ matcher, index }: CodeSearch, { span, lines }: Hop): { line: number; worth: number }[] {
+  const calls = usesIn(span).filter(({ isCalled }) => isCalled);
+  const callsAt = (line: number) => calls.filter((call) => call.line === line);
+  const isOwn = ({ isCompound, key }: Use) => isCompound && index.postings("defines", key).files.length > 0;
+  const called = new Set(lines.flatMap(callsAt).map(({ key }) => key));
+  const isNew = (line: number) => callsAt(line).filter(({ key }) => !called.has(key) && called.add(key)).length > 0;
+  return [...workingLinesOf(span)]
+    .filter(([, code]) => !reports(code))
+    .map(([line, code]) => ({
+      line,
+      worth:
+        shareOf(matcher, termsAt(span, line)) +
+        HOP_LINE_WEIGHTS.acts * Number(actsOutside(code)) +
+        HOP_LINE_WEIGHTS.callsOwn * Number(callsAt(line).some(isOwn)),
+    }))
+    .sort((a, b) => b.worth - a.worth)
+    .filter(({ line, worth }) => worth > 0 && isNew(line))
+    .slice(0, MOST_LINES_A_HOP);
+}
