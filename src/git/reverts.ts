@@ -25,6 +25,11 @@ export function revertedIds(message: string): string[] {
   return message.match(REVERTED_ID) ?? [];
 }
 
+/** The subject that `git revert` quoted. */
+export function revertedSubject({ subject }: Commit): string | undefined {
+  return /^Revert "([^\0]{1,500})"/.exec(subject)?.[1];
+}
+
 /** Such a title repeats the undone commit's, so it gives the case for the opposite change. */
 export function quotesRevertedTitle(text: string): boolean {
   return REVERTED_TITLE.test(text);

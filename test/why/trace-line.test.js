@@ -196,6 +196,12 @@ test("a revert leads to the reason for what it restored, not for its removal", a
   expect((await trace(repo)).quotes).toEqual([REASON]);
 });
 
+test("so does a revert that names the undone commit by its subject alone", async () => {
+  const removal = { message: "Drop the cap because it slows the tests", files: START.files };
+  const restoring = capped(`Revert "${removal.message}"`);
+  expect((await trace([START, capped(REASON), removal, restoring])).quotes).toEqual([REASON]);
+});
+
 test("with no line, says why the file was added", async () => {
   const message = "Add backoff so that clients do not reconnect together";
   expect((await trace([{ ...START, message }, capped(REASON)], { line: undefined })).quotes).toEqual([message]);

@@ -6,7 +6,8 @@ import { ancestorNamed } from "../../git/ancestors.js";
 import { type Commit, readCommit } from "../../git/commit.js";
 import { linesWithText } from "../../git/worktree/grep.js";
 import { isOutsideWorkspace } from "../../git/repository.js";
-import { revertedIds } from "../../git/reverts.js";
+import { commitTitled } from "../../git/log/log-grep.js";
+import { revertedIds, revertedSubject } from "../../git/reverts.js";
 import { committedSource } from "../../git/tree.js";
 import { traceLineage } from "../../lineage/trace.js";
 import type { Lineage, TracedPlace, Target, TracedStep } from "../../lineage/types.js";
@@ -107,10 +108,12 @@ function targetAt(place: TracedPlace | undefined): Target | undefined {
   return { path: place.path, line: place.startLine, endLine: place.endLine, commit: place.commit };
 }
 
-/** A message can name any id, so the commit must be one of its ancestors. */
+/** A message can name any id, so the commit must be one of its ancestors. A forge's button or a rebase leaves only the subject. */
 async function revertedBy({ repository }: Lineage, commit: Commit, call: Call): Promise<Commit | undefined> {
   const [id] = revertedIds(commit.message.text);
-  return id ? ancestorNamed(repository, id, commit.id, call.signal) : undefined;
+  const named = id ? await ancestorNamed(repository, id, commit.id, call.signal) : undefined;
+  const subject = revertedSubject(commit);
+  return named ?? (subject ? commitTitled(repository, commit.id, subject, call.signal) : undefined);
 }
 
 /** Where the restored code stood before the reverted commit took it out. */
