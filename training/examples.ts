@@ -8,7 +8,7 @@ import { questionComparer } from "../src/why/question/compare.js";
 import { type Read, readPassages } from "../src/why/rank/measure.js";
 import type { Measured } from "../src/why/rank/rank.js";
 import { subjectFacts } from "../src/why/sources/edits.js";
-import { type Gathered, joined, keyOf } from "../src/why/sources/gathered.js";
+import { type Gathered, joined, keyOf, textOf } from "../src/why/sources/gathered.js";
 import type { GatheredLine, GatheredQuestion, GatheredText } from "./gather.js";
 import type { LabelledText } from "./reason-model.js";
 
@@ -52,8 +52,7 @@ const THINNING = 25;
  * their words can tell. In every second one the answer is not among them. `number` picks the texts.
  */
 export function inSmallRepository(question: GatheredQuestion, number: number, model: ReasonModel): Example {
-  const isRight = ({ source, within }: Gathered) =>
-    holdsAnswer(question, source.text.slice(within?.start, within?.end));
+  const isRight = (each: Gathered) => holdsAnswer(question, textOf(each));
   const right = question.gathered.filter(isRight);
   const isRelated = ({ source, commit }: Gathered) =>
     right.some((each) => each.source.id === source.id || (commit && each.commit?.id === commit.id));

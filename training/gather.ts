@@ -149,8 +149,8 @@ async function run(stages: readonly Stage[], call: Call): Promise<Gathered[]> {
 }
 
 /** Only what ranking reads is kept. */
-function slimmed({ source, within, role, title, facts, code, commit }: Gathered): Gathered {
-  return { source, within, role, title, facts, code, commit: commit && ({ id: commit.id } as Commit) };
+function slimmed({ source, within, role, title, facts, code, inThread, commit }: Gathered): Gathered {
+  return { source, within, role, title, facts, code, inThread, commit: commit && ({ id: commit.id } as Commit) };
 }
 
 /** The posts that `read` adds to an inquiry that holds `local`, and never has its answer. */

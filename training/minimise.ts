@@ -3,9 +3,9 @@
 /** Gives the loss at `point`, and adds its gradient to `gradient`, which starts as zeros. */
 export type Loss = (point: Float64Array, gradient: Float64Array) => number;
 
-const REMEMBERED_STEPS = 8;
-const MOST_ROUNDS = 200;
-const SMALLEST_GAIN = 1e-6;
+const REMEMBERED_STEPS = 60;
+const MOST_ROUNDS = 1000;
+const SMALLEST_GAIN = 1e-8;
 
 export function minimise(loss: Loss, start: Float64Array): Float64Array {
   const at = (point: Float64Array) => {

@@ -1,6 +1,6 @@
 /** Fits the chance that a sentence states a reason: logistic regression over its cues. */
 import { rounded } from "../src/evidence/signals.js";
-import { chanceOf, type ReasonModel } from "../src/why/passages/reason.js";
+import { chanceFromCues, type ReasonModel } from "../src/why/passages/reason.js";
 import { weightOfEach } from "../src/why/passages/wording.js";
 import { minimise } from "./minimise.js";
 
@@ -72,7 +72,7 @@ export function storedForm(model: ReasonModel): Record<string, string> {
 export function judgeTexts(texts: readonly LabelledText[], modelFor: (repo: string) => ReasonModel) {
   const judged = texts.map(({ repo, sentences }) => ({
     states: sentences.some(({ statesReason }) => statesReason),
-    seems: sentences.some(({ cues }) => chanceOf(cues, modelFor(repo)) >= 0.5),
+    seems: sentences.some(({ cues }) => chanceFromCues(cues, modelFor(repo)) >= 0.5),
   }));
   const right = judged.filter(({ states, seems }) => states && seems).length;
   return {

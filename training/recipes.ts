@@ -26,7 +26,7 @@ export const LINE_RECIPE: Recipe = {
     "nearWords",
     "titleWords",
   ],
-  claimFeatures: ["always", "score", "margin", "retold", "reply", "statesReason"],
+  claimFeatures: ["always", "score", "margin", "retold", "debated", "post", "reply", "statesReason"],
   precision: 0.91,
 };
 
@@ -57,6 +57,8 @@ export const QUESTION_RECIPE: Recipe = {
     "score",
     "margin",
     "retold",
+    "debated",
+    "post",
     "reply",
     "statesReason",
     "askedWithCode",

@@ -22,6 +22,8 @@ const NAMES = Object.keys(FEATURES) as Feature[];
 const TUNING = { orderPenalty: 1, claimPenalty: 0.5, alone: 0.3 };
 
 const FORBIDDING = 1000;
+/** These only set the level of the others, so nothing draws them to 0. */
+const INTERCEPTS: readonly Feature[] = ["always", "post"];
 
 type Row = { numbers: Int32Array; values: Float64Array; isRight: boolean };
 
@@ -79,7 +81,7 @@ function fitted({ priors, helping }: Recipe, penalty: number, loss: Parameters<t
   const weights = minimise((point, gradient) => {
     let total = loss(point, gradient);
     NAMES.forEach((name, at) => {
-      const away = name === "always" ? 0 : point[at]! - start[at]!;
+      const away = INTERCEPTS.includes(name) ? 0 : point[at]! - start[at]!;
       const strength = point[at]! < 0 && helping.includes(name) ? FORBIDDING : penalty;
       total += (strength * away * away) / 2;
       gradient[at]! += strength * away;

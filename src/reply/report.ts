@@ -141,7 +141,8 @@ function sketch(page: Page, verdict: Verdict, { shown, proseLength }: Plan): Ske
   if (verdict.status === "recovered") {
     if (why.length === 0) why.push("A reason is recorded, but its quote does not fit: raise budgetTokens.");
   } else if (shown.length > 0) {
-    why.push(`NOT CERTAIN: read [1]${shown.length > 1 ? ` to [${shown.length}]` : ""}`);
+    const read = `NOT CERTAIN: read [1]${shown.length > 1 ? ` to [${shown.length}]` : ""}`;
+    why.push([read, prose(searched)].filter(Boolean).join("; "));
   } else if (verdict.evidence.length > 0 || verdict.candidates) {
     why.push("NOT CERTAIN: the passages do not fit; raise budgetTokens");
   } else {

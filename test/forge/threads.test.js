@@ -122,7 +122,7 @@ test.each([
 
 test("a pull request that a message names, but that merged something else, is marked unconfirmed", async () => {
   const threads = () => [{ number: 12, commits: ["d".repeat(40)], body: REASON }];
-  expect((await (await story({ threads })).trace()).text).toContain("(link unconfirmed)");
+  expect((await (await story({ threads })).trace()).text).toContain("link unconfirmed");
 });
 
 test("a fork's clone cites the parent's pull request, and never prints the token in its remote", async () => {
@@ -378,6 +378,19 @@ describe("a question", () => {
     github.requests.length = 0;
     await library(repo, { offline: false }).askWhy({ question: "Why is the logo blue?" });
     expect(github.paths()).not.toContain("/search/issues");
+  });
+
+  test("gets the reply to a thread that asks it, though that reply has none of its words", async () => {
+    const answer = "We don't want that, because a flood of identical callers would overload the gateway.";
+    const others = Array.from({ length: 12 }, (_, i) => ({
+      number: 20 + i,
+      title: `Tidy part ${i}`,
+      comments: [`Part ${i} was added because the tests need it to reconnect.`],
+    }));
+    const asking = { number: 3, title: "Take the jitter out of the reconnect backoff", comments: [answer] };
+    const { repo } = await story({ message: "update", threads: () => [asking, ...others] });
+    await cli(repo, ["index", "--github"], { offline: false });
+    expect((await ask(repo, true)).text).toContain(answer);
   });
 
   test("is answered from a thread that was read ahead, though no commit names it", async () => {

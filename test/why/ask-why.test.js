@@ -220,6 +220,18 @@ Upload files must be opened in binary mode, in order to avoid the encoding issue
     expect((await ask(repo, "Why do we cache DNS results on disk?")).reasons).toEqual([]);
   });
 
+  test("a question about a value that no one explained shows its line, and the commit that set it", async () => {
+    const code = (hours) => ({ "src/limits.js": `export const SESSION_TIMEOUT_HOURS = ${hours};\n` });
+    const repo = makeRepo([
+      START,
+      { message: "Add sessions", files: code(24) },
+      { message: "update", files: code(48) },
+    ]);
+    const report = await ask(repo, "Why is the session timeout 48 hours?", { terms: ["SESSION_TIMEOUT"] });
+    expect(report).toMatchObject({ status: "partial", origin: { commit: repo.commits[1] } });
+    expect(report.text).toMatch(/^src\/limits.js:1\n[^]*was: export const SESSION_TIMEOUT_HOURS = 24;/);
+  });
+
   test("two subjects that fit equally are candidates, and a path chooses between them", async () => {
     const repo = makeRepo([
       START,

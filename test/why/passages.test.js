@@ -43,6 +43,8 @@ test.each([
   ],
   ["a commented-out doc section", `# Sockets\n\n<!--\n\n${REASON}\n\n-->`, { kind: "doc" }],
   ["a trailer", "Add a flag\n\nReviewed-by: someone, because it was needed for the release", COMMIT],
+  ["a merge's list of commits", `Merge #12: Tidy up\n\n9bd41c2e07 ${REASON} (Ann)`, COMMIT],
+  ["a merge's approvals", `Merge #12: Tidy up\n\nACKs for top commit:\n  ann:\n    ACK 9bd41c2e. ${REASON}`, COMMIT],
   ["a licence", "// Copyright 2020 A. This is distributed so that it will be useful.", { kind: "comment" }],
   ["an updater's release notes", `Bump x\n\n${REASON}`, { kind: "commit", author: "dependabot[bot]" }],
 ])("%s is not a reason", (_, text, address) => {

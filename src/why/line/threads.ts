@@ -5,7 +5,7 @@ import type { Lineage } from "../../lineage/types.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import type { Inquiry } from "../rank/inquiry.js";
 import type { Edit } from "../sources/edits.js";
-import type { Stage } from "../sources/gathered.js";
+import { type Stage, textOf } from "../sources/gathered.js";
 import type { ThreadsRead } from "../sources/threads/leads.js";
 import type { ThreadStart } from "../sources/threads/links.js";
 import { writtenCode } from "../sources/threads/place.js";
@@ -51,10 +51,7 @@ export function readThreadsOfCode(
   const starts = () => [
     ...inquiry.gathered
       .filter(({ source, facts }) => source.address.kind === "comment" && facts.commentAbove)
-      .map(({ source, within, facts }) => ({
-        text: source.text.slice(within?.start, within?.end),
-        facts: { ...facts, comment: 1 },
-      })),
+      .map((each) => ({ text: textOf(each), facts: { ...each.facts, comment: 1 } })),
     // Code is often first reviewed, and explained, when it is moved.
     ...edits.slice(0, MOST_EDITS_FOLLOWED).map(ofEdit),
   ];

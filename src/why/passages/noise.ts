@@ -8,7 +8,8 @@ import { TRAILER } from "../../git/trailers.js";
 export type Format = "message" | "comment" | "doc" | "post";
 
 export function withoutNoise(text: string, format: Format): string {
-  const patterns = format === "message" && text.startsWith("Merge ") ? [MERGE_LOG, ...NOISE.message] : NOISE[format];
+  const patterns =
+    format === "message" && text.startsWith("Merge ") ? [...MERGE_LISTS, ...NOISE.message] : NOISE[format];
   return patterns.reduce((rest, pattern) => rest.replace(pattern, blanked), text);
 }
 
@@ -68,8 +69,11 @@ const GIT_BOILERPLATE = [
   /^(?:commit [0-9a-f]{40}|Author: .*|Date: .*|# (?:Please enter|This is (?:a combination|the)|On branch|with ').*)$/gm,
   /^#? ?Conflicts:\n(?:#?[ \t]+\S.*\n?|#?\n)*/gm,
 ];
-/** `git merge --log` lists the subjects of other commits, each of which speaks only for its own change. */
-const MERGE_LOG = /^\* .{1,300}:(?: \(\d+ commits\))?\n(?: {2}[^\s:].*\n?)+/gm;
+/** `git merge --log` and merge scripts list other commits, each of which speaks only for itself, then approvals and checksums. */
+const MERGE_LISTS = [
+  /^\* .{1,300}:(?: \(\d+ commits\))?\n(?: {2}[^\s:].*\n?)+/gm,
+  /^(?=[a-f]*\d)[0-9a-f]{7,64} .*$|^ACKs .*:\n(?:[ \t].*\n?)*|^[\w-]+: [0-9a-f]{40,}$/gm,
+];
 /** Not after a backtick, where it is being spoken of. */
 const HTML_COMMENT = /(?<!`)<!--[^]*?(?:-->|$)/g;
 const RULE = wholeLine(String.raw`[-=_*~^#+]{3,}`);

@@ -40,7 +40,7 @@ export function reasonChances({ sentences, quote, heading }: Passage, model = sh
     const { text } = sentence;
     // It repeats the undone commit's subject, and so argues for the opposite change.
     if (quotesRevertedTitle(text)) return CHANCE_WHEN_QUOTED;
-    const chance = chanceOf(cuesOf(text, settingOf(sentence, quote.source)), model);
+    const chance = chanceFromCues(cuesOf(text, settingOf(sentence, quote.source)), model);
     const isMarked =
       (isUnderReasonHeading && text !== heading) || REASON_TRAILER.test(text) || REASON_CLAUSE.test(text);
     return isMarked ? Math.max(chance, CHANCE_WHEN_MARKED) : chance;
@@ -55,7 +55,7 @@ export function statedReason(source: Source): { quote: Quote; chance: number } |
   return best && best.chance >= LIKELY_REASON ? best : undefined;
 }
 
-export function chanceOf(cues: readonly string[], model: ReasonModel): number {
+export function chanceFromCues(cues: readonly string[], model: ReasonModel): number {
   const sum = cues.reduce((total, cue) => total + (model.get(cue) ?? 0), 0);
   return 1 / (1 + Math.exp(-(sum * weightOfEach(cues) + (model.get("") ?? 0)) / 100));
 }

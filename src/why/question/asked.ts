@@ -86,9 +86,21 @@ export class AskedMatcher {
     return [shareOf(0), shareOf(1), shareOf(2)];
   }
 
+  /** Whether some code has a number that the question or a guess has, as when a limit or a timeout is asked about. */
+  holdsNumber(code: string): boolean {
+    const { question, guesses } = this.asked;
+    const asked = [question, ...guesses.map(({ text }) => text)].flatMap(numbersIn);
+    return numbersIn(code).some((number) => asked.includes(number));
+  }
+
   /** The three as one number from 0 to 1. */
   share(...held: readonly Held[]): number {
     const [words, guesses, parts] = this.shares(...held);
     return this.#guesses.length === 0 ? words : 0.45 * words + 0.35 * guesses + 0.2 * parts;
   }
+}
+
+/** Not the digits of a name, such as `utf8`. */
+function numbersIn(text: string): string[] {
+  return text.replace(/(?<=\d)[_,](?=\d{3})/g, "").match(/(?<![\w.])\d+/g) ?? [];
 }

@@ -5,10 +5,11 @@ import type { Read } from "../rank/measure.js";
 import type { Measured } from "../rank/rank.js";
 import { type Gathered, keyOf } from "../sources/gathered.js";
 import { type AskedMatcher, type Held, NOTHING_HELD } from "./asked.js";
+import { threadComparer } from "./compare-threads.js";
 import { asksRemoval, opensWithRemoval, tellsRemoval } from "./removal.js";
 
 /** The rest are too far behind to be shown, whatever their other features. */
-const MOST_COMPARED = 60;
+const MOST_COMPARED = { inPosts: 100, elsewhere: 60 };
 /** Where even the best match has less of what was asked, the others are held against this much. */
 const WEAKEST_BEST = 0.4;
 
@@ -77,37 +78,54 @@ export function questionComparer(matcher: AskedMatcher): (passages: readonly Rea
     const bestOfSource = new Map<string, number>();
     let best = WEAKEST_BEST;
     for (const [{ gathered }, share] of shares) {
-      bestOfSource.set(storyOf(gathered), Math.max(share, bestOfSource.get(storyOf(gathered)) ?? 0));
+      bestOfSource.set(groupOf(gathered), Math.max(share, bestOfSource.get(groupOf(gathered)) ?? 0));
       best = Math.max(best, share);
     }
-    const sourceShare = ({ gathered }: Read) => (bestOfSource.get(storyOf(gathered)) ?? 0) / best;
-    const promise = (read: Read) =>
+    const sourceShare = ({ gathered }: Read) => (bestOfSource.get(groupOf(gathered)) ?? 0) / best;
+    const roughScore = (read: Read) =>
       (shares.get(read) ?? 0) / best +
       sourceShare(read) +
       (read.gathered.facts.foundFirst ?? 0) +
       (read.gathered.facts.onMatchingCode ?? 0) +
       (read.gathered.facts.inMatchingFile ?? 0) +
       (read.features.statesReason ?? 0);
-    return passages
-      .toSorted((a, b) => promise(b) - promise(a))
-      .slice(0, MOST_COMPARED)
-      .map((read) => ({
-        passage: read.passage,
-        gathered: read.gathered,
-        features: {
-          ...kindOf(read.gathered),
-          ...read.features,
-          ...featuresOf(read),
-          nearBest: (shares.get(read) ?? 0) / best,
-          sourceNearBest: sourceShare(read),
-          reasonOfMatchingSource: sourceShare(read) * (read.features.statesReason ?? 0),
-        },
-      }));
+    const ofThread = threadComparer(matcher, heldBy, passages);
+    const roughScoreInPost = (read: Read) => {
+      const { threadTitleNearBest = 0, threadNearBest = 0, askedInExchange = 0 } = ofThread(read);
+      return roughScore(read) + threadTitleNearBest + threadNearBest + askedInExchange;
+    };
+    const inPosts = passages.filter(({ gathered }) => gathered.inThread);
+    const elsewhere = passages.filter(({ gathered }) => !gathered.inThread);
+    const compared = [
+      ...bestOf(elsewhere, roughScore, MOST_COMPARED.elsewhere),
+      ...bestOf(inPosts, roughScoreInPost, MOST_COMPARED.inPosts),
+    ];
+    return compared.map((read) => ({
+      passage: read.passage,
+      gathered: read.gathered,
+      features: {
+        ...kindOf(read.gathered),
+        ...read.features,
+        ...featuresOf(read),
+        ...ofThread(read),
+        nearBest: (shares.get(read) ?? 0) / best,
+        sourceNearBest: sourceShare(read),
+        reasonOfMatchingSource: sourceShare(read) * (read.features.statesReason ?? 0),
+      },
+    }));
   };
 }
 
-/** The same for texts that tell one story: all that came with a commit, or a decision record from end to end. */
-function storyOf(gathered: Gathered): string {
+function bestOf(passages: readonly Read[], scoreOf: (passage: Read) => number, most: number): Read[] {
+  return passages
+    .map((passage) => ({ passage, score: scoreOf(passage) }))
+    .sort((a, b) => b.score - a.score)
+    .slice(0, most)
+    .map(({ passage }) => passage);
+}
+
+/** The same for texts that belong together: all that came with a commit, or a decision record from end to end. */
+function groupOf(gathered: Gathered): string {
   if (gathered.facts.reply) return keyOf(gathered);
   return gathered.commit?.id ?? (gathered.facts.decisionRecord ? gathered.source.id : keyOf(gathered));
 }

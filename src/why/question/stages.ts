@@ -26,6 +26,8 @@ const USUAL = { commitsAGuess: 4, docs: 12, codeFiles: 16, passages: 20, traced:
 const WIDE = { commitsAGuess: 12, docs: 40, codeFiles: 50, passages: 40, traced: 8, fileLogs: 5 };
 type Breadth = typeof USUAL;
 
+/** How much likelier a line is to be the one meant if it has a number that is asked about. */
+const WITH_NUMBER = 1.5;
 const CODE_LINES_BELOW = 5;
 const LONGEST_LINE_CHARS = 300;
 
@@ -37,7 +39,12 @@ export function stagesForQuestion(open: OpenQuestion, call: Call, isWide = false
     { tool: "vector_search", input, searched: commits, gather: () => messagesFor(open, breadth.commitsAGuess, call) },
     { tool: "read_doc", input, searched: ["docs"], gather: () => docsFor(open, breadth, call) },
     { tool: "read_doc", input, searched: ["comments"], gather: () => commentsFor(open, breadth, call) },
-    { tool: "blame_line", input, searched: ["code"], gather: () => throughCode(open, breadth, call) },
+    {
+      tool: "blame_line",
+      input,
+      searched: ["the history of matching lines"],
+      gather: () => throughCode(open, breadth, call),
+    },
   ];
 }
 
@@ -141,14 +148,15 @@ function describedLine(
   const { path, startLine, endLine, lines } = span;
   const code = new Lines(withoutComments(path, lines.text));
   const around = matcher.heldBy(`${path} ${span.symbol ?? ""}`);
-  let best: ReturnType<typeof describedLine>;
+  let best: (ReturnType<typeof describedLine> & { worth: number }) | undefined;
   for (let line = startLine; line <= endLine; line++) {
     const text = code.slice(line);
     if (text.length > LONGEST_LINE_CHARS || !/\w/.test(text)) continue;
     const own = matcher.heldBy(text);
     const near = matcher.heldBy(lines.slice(Math.max(1, line - 2), line + 2));
     const match = rankWeight * Math.sqrt((matcher.share(own) + matcher.share(near, around)) / 2);
-    if (own.some(Boolean) && match > (best?.match ?? 0)) best = { target: { path, line }, text, match };
+    const worth = match * (own.some(Boolean) && matcher.holdsNumber(text) ? WITH_NUMBER : 1);
+    if (own.some(Boolean) && worth > (best?.worth ?? 0)) best = { target: { path, line }, text, match, worth };
   }
   return best;
 }

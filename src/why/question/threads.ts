@@ -11,17 +11,19 @@ import { mergesThatBrought } from "../../lineage/merges.js";
 import { keyTermsOf, wordsOf } from "../../text/terms.js";
 import { fewness } from "../rank/features.js";
 import type { Inquiry } from "../rank/inquiry.js";
-import { type Gathered, keyOf } from "../sources/gathered.js";
+import { type Gathered, keyOf, textOf } from "../sources/gathered.js";
 import type { ThreadsRead } from "../sources/threads/leads.js";
 import type { ThreadStart } from "../sources/threads/links.js";
 import { writtenCode } from "../sources/threads/place.js";
 import { gatheredPosts, type Reached } from "../sources/threads/posts.js";
 import { type ThreadWalk, walkThreads } from "../sources/threads/walk.js";
 import type { Asked, AskedMatcher } from "./asked.js";
+import { MANY_FOUND } from "./messages.js";
 import type { OpenQuestion } from "./open.js";
 
 const MOST_NOMINEES = 300;
-const MOST_POSTS = 60;
+const MOST_THREADS_READ_WHOLE = 4;
+const MOST_POSTS = 400;
 const MOST_FOLLOWED = 3;
 /** A commit with less of the question than this is not worth a request. */
 const LEAST_SHARE = 0.35;
@@ -60,11 +62,12 @@ export async function readThreadsOfQuestion(
   const cached = files.path
     ? []
     : await call.attempt(() => searchReadPosts(workspace, repository, terms, MOST_NOMINEES));
-  for (const each of mostPromising([...linked, ...inTime(cached)], matcher)) inquiry.add(each);
+  const whole = await call.attempt(() => wholeThreadsOf(open, repository, cached ?? [], call));
+  for (const each of bestMatching([...linked, ...inTime(cached), ...inTime(whole)], matcher)) inquiry.add(each);
   if (cached?.length) inquiry.searched.push("threads read before");
   if (files.path || threads === "cached" || workspace.settings.offline || isAnswered()) return read;
   const found = await call.attempt(() => searchForge(open, repository, inquiry, read.threads));
-  for (const each of mostPromising(inTime(found), matcher)) inquiry.add(each);
+  for (const each of bestMatching(inTime(found), matcher)) inquiry.add(each);
   return read;
 }
 
@@ -81,34 +84,57 @@ function startsAmong(
     .flatMap((each) => {
       const { commit, source, facts, lineage } = each;
       if (!commit || source.address.kind !== "commit" || facts.routine) return [];
-      const { own, withContext } = promiseOf(each, matcher);
+      const { own, withContext } = sharesOf(each, matcher);
       const onCode = (facts.onMatchingCode ?? 0) * (facts.wroteLine ?? 0);
       if (Math.max(withContext, onCode) < LEAST_SHARE) return [];
       const place = lineage?.steps.find((step) => step.commit.id === commit.id)?.after;
       const written = lineage && place && writtenCode(lineage, place);
-      const promise = matcher.share(matcher.heldBy(commit.subject)) + own + withContext + 2 * onCode;
-      return { ...each, text: source.text, written, findMerge: () => mergeOf(commit), promise };
+      const match = matcher.share(matcher.heldBy(commit.subject)) + own + withContext + 2 * onCode;
+      return { ...each, text: source.text, written, findMerge: () => mergeOf(commit), match };
     })
-    .sort((a, b) => b.promise - a.promise)
+    .sort((a, b) => b.match - a.match)
     .slice(0, MOST_FOLLOWED);
 }
 
+/** An answer seldom has the question's words, so the threads of the best finds are read whole, as far as they are cached. */
+async function wholeThreadsOf(
+  { workspace, matcher }: OpenQuestion,
+  repository: Repository,
+  found: readonly Post[],
+  call: Call,
+): Promise<Post[]> {
+  const forge = found.length > 0 ? await forgeOf(workspace, repository, call, "cached") : undefined;
+  const bestFirst = found
+    .map(({ ref, title, source }) => {
+      const inTitle = matcher.heldBy(title);
+      return { ref, share: matcher.share(inTitle) + matcher.share(inTitle, matcher.heldBy(source.text)) };
+    })
+    .sort((a, b) => b.share - a.share);
+  const refs = bestFirst.filter(({ ref }, at) => bestFirst.findIndex((other) => sameThread(other.ref, ref)) === at);
+  const posts: Post[] = [];
+  for (const { ref } of refs.slice(0, MOST_THREADS_READ_WHOLE)) {
+    const thread = await forge?.thread(ref);
+    if (forge && thread) posts.push(thread.opening, ...(await forge.replies(thread)));
+  }
+  return posts;
+}
+
 /** Of one text reached twice, the first way stands. */
-function mostPromising(posts: readonly Gathered[], matcher: AskedMatcher): Gathered[] {
+function bestMatching(posts: readonly Gathered[], matcher: AskedMatcher): Gathered[] {
   return [...new Map(posts.toReversed().map((each) => [keyOf(each), each])).values()]
     .map((each) => {
-      const { own, withContext } = promiseOf(each, matcher);
-      return { each, promise: own + withContext + (each.facts.onMatchingCode ?? 0) / 2 };
+      const { own, withContext } = sharesOf(each, matcher);
+      return { each, match: own + withContext + (each.facts.onMatchingCode ?? 0) / 2 };
     })
-    .filter(({ promise }) => promise > 0)
-    .sort((a, b) => b.promise - a.promise)
+    .filter(({ match }) => match > 0)
+    .sort((a, b) => b.match - a.match)
     .slice(0, MOST_POSTS)
-    .map(({ each }, place) => ({ ...each, facts: { ...each.facts, foundFirst: fewness(place, MOST_POSTS) } }));
+    .map(({ each }, place) => ({ ...each, facts: { ...each.facts, foundFirst: fewness(place, MANY_FOUND) } }));
 }
 
 /** How much of what is asked a text holds: with what it answers, and also with its thread's title and its code. */
-function promiseOf({ source, within, title, code }: Gathered, matcher: AskedMatcher) {
-  const own = matcher.heldBy(`${title ?? ""}\n${source.text.slice(within?.start, within?.end)}`);
+function sharesOf({ source, within, title, code }: Gathered, matcher: AskedMatcher) {
+  const own = matcher.heldBy(`${title ?? ""}\n${textOf({ source, within })}`);
   const context = matcher.heldBy([code?.added, code?.removed, code?.near].join("\n"));
   return { own: matcher.share(own), withContext: matcher.share(own, context) };
 }

@@ -17,7 +17,7 @@ const LEAST_BEST = 0.04;
 const SOME_GUESSES = 0.2;
 const UNLIKELY_REASON = 0.1;
 const ON_SUBJECT = 0.7;
-/** About 500 tokens. The best passage is shown whatever its length. */
+/** About 500 tokens. */
 const MOST_CHARS = 2000;
 
 export function choose({ passages, isClaimed }: Ranking): Choice {

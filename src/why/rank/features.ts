@@ -17,6 +17,7 @@ export const POST_FEATURES = {
   reviewOnLine: "is a review of this very code",
   reviewNearby: "is a review at or near this code",
   quotesCode: "quotes this very code",
+  answersOnCode: "answers a post that quotes this very code",
   byOpener: "is by the thread's author",
   answers: "answers another post",
   answersQuestion: "answers a question",
@@ -26,6 +27,13 @@ export const POST_FEATURES = {
   reportsProgress: "reports progress",
   reasonInReply: "is a reason in a reply",
   reasonInReview: "is a reason in a review of this code",
+  denies: "says that something is not so",
+  shortPost: "is most of its post",
+  askedInPost: "is in a post, and has the question's words",
+  askedInExchange: "it, what it answers or its thread's title has the question's words",
+  threadTitleNearBest: "its thread's title matches well",
+  threadNearBest: "its thread matches well",
+  oneOfFewPosts: "few other posts of its thread match",
 } as const;
 
 export const FEATURES = {
@@ -133,6 +141,7 @@ export const FEATURES = {
   // Of the best passage against the rest. These decide only whether it is claimed.
   score: "scores high",
   margin: "no other passage comes near",
+  debated: "replies in threads come next to it",
   retold: "another source says the same",
 } as const;
 

@@ -33,6 +33,7 @@ const MOST_RANKED = 60;
 /** A passage with this share of its words in a better one tells nothing new. */
 const RETOLD_SHARE = 0.75;
 const WIDEST_MARGIN = 4;
+const RUNNERS_UP = 4;
 
 export function rank(measured: readonly Measured[], weights: Weights): Ranking {
   const passages = ordered(measured, weights.order);
@@ -80,6 +81,7 @@ export function claimFeatures([best, ...others]: readonly Scored[]): Features {
     ...best.features,
     score: best.score / WIDEST_MARGIN,
     margin: Math.min(1, (best.score - (rival?.score ?? -Infinity)) / WIDEST_MARGIN),
+    debated: others.slice(0, RUNNERS_UP).filter(({ gathered }) => gathered.facts.reply).length / RUNNERS_UP,
     retold: Number(best.retellings.some(({ passage }) => passage.quote.source.id !== source.id)),
   };
 }

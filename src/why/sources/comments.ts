@@ -10,7 +10,7 @@ import { workingSource } from "../../workspace/disk.js";
 import type { Workspace } from "../../workspace/workspace.js";
 import { type Features, fewness } from "../rank/features.js";
 import { type Edit, MAIN_EDITS } from "./edits.js";
-import type { Gathered } from "./gathered.js";
+import { type Gathered, textOf } from "./gathered.js";
 import { namesIn, openersAbove } from "./surroundings.js";
 
 export async function commentsNow(workspace: Workspace, lineage: Lineage): Promise<Gathered[]> {
@@ -136,10 +136,6 @@ function isUnbroken(lines: Lines, from: number, to: number): boolean {
     if (isBlankLine(lines, line) || indentOf(lines, line) < indentOf(lines, from)) return false;
   }
   return true;
-}
-
-function textOf({ source, within }: Gathered): string {
-  return source.text.slice(within?.start, within?.end);
 }
 
 /** Rewrapping or re-indenting a comment does not change it. */

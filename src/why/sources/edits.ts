@@ -11,7 +11,7 @@ import { footprintOf } from "./footprint.js";
 import type { Gathered } from "./gathered.js";
 
 /** A commit's message. Whatever was written with it, such as a changelog entry or a thread, inherits its facts. */
-export type Edit = Required<Omit<Gathered, "within" | "lineage" | "title">> & {
+export type Edit = Required<Omit<Gathered, "within" | "lineage" | "title" | "inThread">> & {
   traced: TracedStep;
   /** Empty for a sweeping commit, whose patch is not read. */
   patches: FilePatch[];

@@ -20,8 +20,18 @@ export type Gathered = {
   /** The paths of the tests that came with that change. */
   tests?: readonly string[];
   code?: CodeAround;
+  /** For a post. */
+  inThread?: PlaceInThread;
   /** For a question: the code through which it was found. */
   lineage?: Lineage;
+};
+
+export type PlaceInThread = {
+  /** As its label: "PR #212". */
+  thread: string;
+  title: string;
+  /** The post, or the quoted part of one, that this answers. */
+  answered?: string;
 };
 
 /** The code that a text was written about, as words to compare with. */
@@ -37,6 +47,10 @@ export type CodeAround = {
 
 /** One step of gathering. `tool` is the navigation tool that does the like, and names the step in a trail. */
 export type Stage = { tool: string; input: object; searched: string[]; gather(): Promise<Gathered[]> };
+
+export function textOf({ source, within }: Pick<Gathered, "source" | "within">): string {
+  return source.text.slice(within?.start, within?.end);
+}
 
 /** The same for one text, whichever way it was reached. */
 export function keyOf({ source, within }: Gathered): string {

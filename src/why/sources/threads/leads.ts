@@ -1,7 +1,7 @@
 /** The threads, tickets and reviews that texts name, so that a reader knows where to look next. */
 import { sameThread, type Thread } from "../../../forge/forge.js";
 import type { Lead } from "../../../forge/references.js";
-import type { Gathered } from "../gathered.js";
+import { type Gathered, textOf } from "../gathered.js";
 
 /** The threads that were opened, and how the repository's own host reads a reference. */
 export type ThreadsRead = {
@@ -16,8 +16,7 @@ const MOST_LEADS_OF_ONE_SOURCE = 4;
 
 /** As `#212`, `!9`, `PAY-123` or a link, in order and once each, without the threads that were read. */
 export function unreadLeads(gathered: readonly Gathered[], { threads, leadsIn }: ThreadsRead): string[] {
-  const leads = gathered.flatMap(({ source, within }) => {
-    const text = source.text.slice(within?.start, within?.end);
+  const leads = gathered.map(textOf).flatMap((text) => {
     const all = leadsIn(text);
     return all.length > MOST_LEADS_OF_ONE_SOURCE ? leadsIn(text.split("\n", 1)[0] ?? "") : all;
   });

@@ -14,12 +14,11 @@ const QUOTED_BLOCK = /(?:^[ \t]*>.*\n?)+|^bq\. .*\n?|\{quote\}[^]*?\{quote\}/gm;
 
 /** None for a bot's post, or for talk about the thread itself. A reply that quotes gives one text for each quote. */
 export function gatheredPosts(post: Post, { link, among = 0 }: Reached = {}): Gathered[] {
-  const { source, isOpening, onCode, title } = post;
+  const { source, isOpening, onCode, title, thread } = post;
   if (post.isBot || (!isOpening && isAboutThread(source.text))) return [];
   const start = link?.start;
   const place = onCode && link?.relation === "brought" ? start?.written?.featuresOf(onCode) : undefined;
-  const unconfirmed = link && !link.confirmed ? " (link unconfirmed)" : "";
-  const role = `${place?.reviewOnLine ? "on this code " : ""}in ${post.thread}${unconfirmed}`;
+  const role = link && !link.confirmed ? "link unconfirmed" : place?.reviewOnLine ? "on this code" : "";
   // "See also #12" in a message may be about anything, but a comment at the code points at its reason.
   const isOnlyNamed = link && ((link.relation === "named" && start?.commit) || !link.confirmed);
   const shared = { post: 1, namedThread: Number(Boolean(isOnlyNamed)), linkedThread: Number(Boolean(link)) };
@@ -27,7 +26,7 @@ export function gatheredPosts(post: Post, { link, among = 0 }: Reached = {}): Ga
   if (isOpening) {
     const wholeBranch = Number(link !== undefined && (speaksForMore(link.via ?? link) || link.among > 1));
     const facts = { ...start?.facts, ...shared, wholeBranch, report: Number(source.address.kind !== "pull_request") };
-    return [{ ...about, facts, code: start?.code }];
+    return [{ ...about, facts, code: start?.code, inThread: { thread, title } }];
   }
   const mergedAt = (link?.via ?? link)?.thread.change?.mergedAt;
   const quotesCode = start?.written?.quotedIn(source.text.replace(QUOTED_BLOCK, "")) ?? 0;
@@ -53,7 +52,10 @@ export function gatheredPosts(post: Post, { link, among = 0 }: Reached = {}): Ga
   const code = start?.written && !start.facts.onMatchingCode ? start.code : { added: reviewed, near: title };
   return answersIn(source.text, post.inReplyTo).map(({ within, answers }) => {
     const point = answers ? pointOf(answers) : "";
-    return { ...about, within, code, title: point, facts: { ...facts, ...questionFeatures(point) } };
+    const inThread = { thread, title, answered: answers };
+    const answersOnCode = start?.written?.quotedIn(answers ?? "") ?? 0;
+    const own = { ...facts, ...questionFeatures(point), answersOnCode };
+    return { ...about, within, code, inThread, title: point, facts: own };
   });
 }
 

@@ -1,7 +1,7 @@
 /** What a post does in its conversation: asks, proposes, answers, or only keeps the thread going. */
 import type { Passage } from "../../passages/cut.js";
 import { withoutNoise } from "../../passages/noise.js";
-import { type Features, POST_FEATURES } from "../../rank/features.js";
+import { type Features, fewness, POST_FEATURES } from "../../rank/features.js";
 
 /** A reason for what was done to the thread: "rebased, because CI was red". */
 const ABOUT_THE_THREAD =
@@ -14,6 +14,8 @@ const PROPOSES =
   /^\W*(?:nit|suggest\w*|consider|maybe|perhaps|please|(?:how|what) about|(?:could|can|should) (?:you|we))\b|\b(?:I'd|I would) (?:suggest|prefer)/i;
 const REPORTS_PROGRESS =
   /^\W*(?:done|fixed|updated|addressed|added|changed|removed|pushed|tested|reviewed|good (?:catch|point|idea)|will do)\b/i;
+const DENIES = /\b(?:no|not|never|NACK)\b|n['’]t\b/i;
+const LONG_POST_CHARS = 10_000;
 const SENTENCE = /\S.*?(?:[.!?](?=\s)|$)/gm;
 
 export function isAboutThread(reply: string): boolean {
@@ -36,7 +38,7 @@ export function questionFeatures(point: string): Features {
 }
 
 /** Of one passage of a post, whatever was asked. `chance` is that of its stating a reason. */
-export function postFeatures({ sentences }: Passage, facts: Features, chance: number): Features {
+export function postFeatures({ sentences, quote }: Passage, facts: Features, chance: number): Features {
   const shareOf = (test: (sentence: string) => boolean) =>
     sentences.filter(({ text }) => test(text)).length / sentences.length;
   return {
@@ -44,6 +46,8 @@ export function postFeatures({ sentences }: Passage, facts: Features, chance: nu
     asks: shareOf((sentence) => /\?\W*$/.test(sentence)),
     proposes: shareOf((sentence) => PROPOSES.test(sentence)),
     reportsProgress: shareOf((sentence) => REPORTS_PROGRESS.test(sentence)),
+    denies: Number(DENIES.test(quote.text)),
+    shortPost: fewness(quote.source.text.length / 100, LONG_POST_CHARS / 100),
     reasonInReply: chance * (facts.reply ?? 0),
     reasonInReview: chance * (facts.reviewNearby ?? 0),
   };
