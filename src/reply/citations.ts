@@ -35,7 +35,7 @@ export function draftCitations(page: Page, search: HistorySearch): Draft<Omit<Ci
     ...sketch,
     fields: { citations: shown.map(({ citation }) => citation), changes: shown.flatMap(({ change }) => change ?? []) },
     kept: shown.flatMap(({ hit }, i) =>
-      [...new Set([hit.quote, hit.lines?.quote ?? hit.quote])].map((quote) =>
+      [...new Set([hit.quote, hit.passage ?? hit.quote, hit.lines?.quote ?? hit.quote])].map((quote) =>
         keptQuote(quote, decide(quote, hit, `ranked ${i + 1}`)),
       ),
     ),

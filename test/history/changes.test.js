@@ -195,3 +195,15 @@ test("a long line of an opened commit is not cut inside a character", async () =
   const { opened } = await library(repo).searchHistory({ query: repo.commits[0], budgetTokens: 800 });
   expect(opened.message.quote).toMatch(/word 🎉$/u);
 });
+
+test("the best hit has its message's matching words, also where its lines match better", async () => {
+  const cards = (number) => ({ "src/cards.js": `export const GOOD_SANDBOX_CARD = "${number}";\n` });
+  const why = "Replace 5555, which our docs no longer list.";
+  const repo = makeRepo([
+    { message: "Start", files: cards(5555) },
+    { message: `Update\n\n${why}`, files: cards(2221) },
+  ]);
+  const request = { query: "the good sandbox card stopped working", terms: ["5555", "GOOD_SANDBOX_CARD"] };
+  const { text, citations } = await library(repo).searchHistory({ ...request, range: "HEAD~1..HEAD" });
+  expect([citations[0].kind, text]).toEqual(["diff", expect.stringContaining(why)]);
+});

@@ -115,3 +115,12 @@ test("a guessed function that the best lines call is shown from its work, past a
   });
   expect(text).toContain("return course.files.get(old.name, old.bytes)");
 });
+
+test("so is one that Ruby calls with no brackets", async () => {
+  const model = `class Parcel\n  def may_ship?\n    packed && not_held?\n  end\n\n${lines(30, (i) => `  def other${i}\n    ${i} * weight * height * depth * density_of(material)\n  end\n`)}  def not_held?\n    updated_at < 100.days.ago\n  end\nend\n`;
+  const { text } = await selecting({ "app/parcel.rb": model })({
+    query: "when may a parcel go",
+    terms: ["may_ship", "packed", "not_held"],
+  });
+  expect(text).toContain("updated_at < 100.days.ago");
+});

@@ -5,12 +5,14 @@ import type { CodeSearch } from "../query/request.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
 import { HOP_LINE_WEIGHTS, SIZES } from "../weights.js";
 import { type Hop, termsAt } from "./hop-lines.js";
-import { type Use, usesIn, workingLinesOf } from "./uses.js";
+import { guessedNames, type Use, usesIn, workingLinesOf } from "./uses.js";
 
 type LineOfHop = { span: RankedSpan; line: number };
 
 const LINE_NUMBER_CHARS = 12;
 const MOST_LINES_A_HOP = 6;
+/** From a line that is shown. Further away, a long function is doing something else. */
+const FARTHEST_LINES = 40;
 
 /** The most telling first. */
 export function furtherLines(search: CodeSearch, chain: readonly Hop[]): LineOfHop[] {
@@ -35,8 +37,12 @@ function callsOf({ matcher, index }: CodeSearch, { span, lines }: Hop): { line: 
   const isOwn = ({ isCompound, key }: Use) => isCompound && index.postings("defines", key).files.length > 0;
   const called = new Set(lines.flatMap(callsAt).map(({ key }) => key));
   const isNew = (line: number) => callsAt(line).filter(({ key }) => !called.has(key) && called.add(key)).length > 0;
+  // An event's or a route's name is wanted at both of its ends.
+  const guessed = guessedNames(matcher);
+  const spellsGuess = (line: number) =>
+    usesIn(span).some((use) => use.line === line && use.isString && guessed.includes(use.key));
   return [...workingLinesOf(span)]
-    .filter(([, code]) => !reports(code))
+    .filter(([line, code]) => !reports(code) && lines.some((each) => Math.abs(each - line) <= FARTHEST_LINES))
     .map(([line, code]) => ({
       line,
       worth:
@@ -45,6 +51,6 @@ function callsOf({ matcher, index }: CodeSearch, { span, lines }: Hop): { line: 
         HOP_LINE_WEIGHTS.callsOwn * Number(callsAt(line).some(isOwn)),
     }))
     .sort((a, b) => b.worth - a.worth)
-    .filter(({ line, worth }) => worth > 0 && isNew(line))
+    .filter(({ line, worth }) => worth > 0 && (isNew(line) || spellsGuess(line)))
     .slice(0, MOST_LINES_A_HOP);
 }

@@ -24,7 +24,7 @@ export function guessedCallees(
   spans: readonly RankedSpan[],
 ): { span: RankedSpan; line: number }[] {
   const called = shown.flatMap((each) =>
-    usesIn(each.span).filter(({ isCalled, line }) => isCalled && holdsLine(each, line)),
+    usesIn(each.span).filter(({ isAssigned, line }) => !isAssigned && holdsLine(each, line)),
   );
   const matchesIn = (span: RankedSpan) => span.matched.filter(({ line }) => workingLinesOf(span).has(line));
   return guessedNames(search.matcher)

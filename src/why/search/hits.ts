@@ -70,7 +70,7 @@ export async function hitsOf(
       const hit = hitOf(
         withLines.includes(each) || hits.length < HITS_IN_FULL ? each : { ...each, changes: undefined },
         sought,
-        diffAdvantage,
+        { diffAdvantage, isBest: hits.length === 0 },
         history,
       );
       if (!hit) reject(each, "nothing in it to quote for this path");
@@ -82,7 +82,13 @@ export async function hitsOf(
   return { hits, rejected: rejected.sort((a, b) => scoreOf(b.signals) - scoreOf(a.signals)) };
 }
 
-function hitOf(candidate: Candidate, sought: Sought, diffAdvantage: number, { path }: History): HistoryHit | undefined {
+/** The best hit has its message's matching words even where its lines match better. */
+function hitOf(
+  candidate: Candidate,
+  sought: Sought,
+  { diffAdvantage, isBest }: { diffAdvantage: number; isBest: boolean },
+  { path }: History,
+): HistoryHit | undefined {
   const { commit, changes, signals, matches } = candidate;
   const [subject, found] = [subjectOf(commit), bestPassage(commit.message, sought)];
   // The index matched the commit as a whole and word by word: the match may lie in its other files, or be no phrase.
@@ -91,7 +97,8 @@ function hitOf(candidate: Candidate, sought: Sought, diffAdvantage: number, { pa
   if (!found && !changes && isUnconfirmed && (path || !isNamed)) return undefined;
   const citesLines = changes && (!found || changes.share > diffAdvantage * found.share);
   const quote = citesLines ? changes.quote : (found?.quote ?? subject);
-  const passage = found && !citesLines && found.quote.end > (subject?.end ?? 0) ? found.quote : undefined;
+  const isWorthQuoting = found && (isBest || !citesLines) && found.quote.end > (subject?.end ?? 0);
+  const passage = isWorthQuoting ? found.quote : undefined;
   return (
     quote && { quote, signals, commit, passage, lines: changes ?? undefined, notes: notesOfHit(candidate, sought) }
   );
