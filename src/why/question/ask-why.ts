@@ -71,6 +71,10 @@ async function verdictFor(open: OpenQuestion, inquiry: Inquiry, threads: Threads
   // Why something was done stays true after it is undone, but is not why it was undone.
   const isOutdated =
     (isSuperseded || overturnedBy !== undefined) && (!asksOfThePast(question) || asksRemoval(question));
+  // A thread wanders, so being in the right one is enough for a reply to be shown, and not to be claimed.
+  const isOnlyInThread = Boolean(
+    best?.features.reply && !best.features.askedInPassage && !best.features.guessesInPassage,
+  );
   const later = overturnedBy && quoteOfMessage(overturnedBy, "later overturned that");
   const inEach = open.histories.map((history) => call.attempt(() => commitNamedIn(question, history, call)));
   const named = (await Promise.all(inEach)).find(Boolean);
@@ -86,7 +90,7 @@ async function verdictFor(open: OpenQuestion, inquiry: Inquiry, threads: Threads
         : since.stillLive,
     leads: unreadLeads(best ? [best.gathered] : [], threads),
     note: premise.note,
-    isVetoed: premise.isFalse || isOutdated,
+    isVetoed: premise.isFalse || isOutdated || isOnlyInThread,
     alsoShown: [ofNamed, later].filter((each) => each !== undefined),
   });
   const tests = verdict.reasons.length > 0 && since.tests ? since.tests : verdict.tests;
