@@ -178,6 +178,8 @@ export const TERM_FITS = {
 
 /** How surely a name on a line leads to a function of that name. It is 1 where the line names the function's class too. */
 export const LINK_WEIGHTS = {
+  /** The line names only the end of its class, or a longer name that ends so. */
+  alikeClass: 0.95,
   sameFile: 0.8,
   sameFolder: 0.5,
   /** The function's class was guessed. */

@@ -30,7 +30,7 @@ describe("the reason is found in", () => {
       gaps: [],
       reasons: [{ kind: "pull_request", quote: WITH_REASON, url, author: "ann" }],
     });
-    expect(report.text).toContain("MR !12");
+    expect(report.searched).toContain("MR !12");
     expect(gitlab.requests.map(({ headers }) => headers.authorization)).toContain(`Bearer ${TOKEN}`);
     const links = await webLinksOf((await visitForge(repo)).workspace);
     expect(links.file("abc", "retry.js", 1, 2)).toBe(`${gitlab.webUrl}/-/blob/abc/retry.js#L1-2`);

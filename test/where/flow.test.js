@@ -176,3 +176,17 @@ test("a hop also shows its other calls to the project's functions, once each, an
   });
   expect(steps.filter((step) => text.includes(`: ${step}\n`))).toEqual(["check_quota(user)"]);
 });
+
+test("a class that is named in full is preferred to one whose name only ends so", async () => {
+  const command = (name) => `class ${name}\n  def call(item)\n    LiveJob.perform_async(item)\n  end\nend\n`;
+  const { text } = await library(
+    makeFolder({
+      ...PROJECT,
+      "app/items.rb": "class Items\n  def go_live(item)\n    Publish.call(item)\n  end\nend\n",
+      "app/commands/republish.rb": command("Republish").replace("    Live", "    publish_again(item) if item.live\n$&"),
+      "app/commands/publish.rb": command("Publish"),
+      "app/live_job.rb": "class LiveJob\n  def perform(item)\n    store.put_item(item)\n  end\nend\n",
+    }),
+  ).selectContext({ query: "how does an item get to the store", terms: ["go_live", "publish", "LiveJob", "put_item"] });
+  expect(hopsOf(text)).toEqual(["app/items.rb", "app/commands/publish.rb", "app/live_job.rb"]);
+});

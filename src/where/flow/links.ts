@@ -72,7 +72,9 @@ function* calls(spans: readonly RankedSpan[], { index, matcher }: CodeSearch): I
           return 0;
         if (span === from) return 0;
         const before = [...above, ...here.slice(0, here.indexOf(use))];
-        if (before.some(({ key }) => key !== use.key && holders.some((holder) => isAlike(holder, key)))) return 1;
+        const receivers = before.map(({ key }) => key).filter((key) => key !== use.key);
+        if (receivers.some((key) => key.length > 3 && holders.includes(key))) return 1;
+        if (receivers.some((key) => holders.some((holder) => isAlike(holder, key)))) return LINK_WEIGHTS.alikeClass;
         if (imports(from, name, holders[1]!)) return 1;
         if (!use.isCompound && !use.isCalled && !use.isShared) return 0;
         if (span.path === from.path)
