@@ -1,7 +1,7 @@
 /** `wherefore clean`: says what the cache and the receipts take, and removes what was asked. */
 import { join } from "node:path";
 import { CACHE_LIMIT_BYTES, cacheEntries, measure, removeEntry } from "../cache/usage.js";
-import { isReceiptFile, listReceipts, receiptFolder } from "../reply/receipt-folder.js";
+import { isReceiptFile, listReceipts, receiptFolder } from "../reply/receipts/receipt-folder.js";
 import { counted, visible } from "../text/display.js";
 import type { Workspace } from "../workspace/workspace.js";
 import { hasOtherWorktrees } from "../workspace/worktrees.js";

@@ -6,7 +6,7 @@ import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { connect } from "../cache/sqlite-driver.js";
 import { type Environment, Git } from "../git/run.js";
-import { openReceipt } from "../reply/receipt-reader.js";
+import { openReceipt } from "../reply/receipts/receipt-reader.js";
 import { withTree } from "../syntax/parser.js";
 import { RULES } from "../syntax/rules/index.js";
 import { loadTokenCounter, TOKENIZERS } from "../text/tokens.js";

@@ -1,7 +1,7 @@
 /** A check's findings for a pull request. Quoted text comes from a repository, so each style keeps it inert in its own way. */
 import { sha256 } from "../evidence/hash.js";
 import type { Citation, Finding, Findings } from "../evidence/results.js";
-import { howToAccept, testsLine } from "../reply/findings.js";
+import { howToAccept, testsLine } from "../reply/reports/findings.js";
 import { renderAddress } from "../reply/pieces.js";
 import { counted, inline, visible } from "../text/display.js";
 

@@ -69,7 +69,7 @@ async function answerIn(
   const reported = new ReportedFixes(workspace, event.conversation);
   const undone = await checkEdited(workspace, paths, reported, call);
   if (undone.length === 0) return undefined;
-  const { noteOf } = await import("../reply/hook-note.js");
+  const { noteOf } = await import("../reply/reports/hook-note.js");
   const text = await noteOf(workspace, undone, call, ({ commit }) => !isLate() && reported.add(commit.id));
   return text ? event.answer(text) : undefined;
 }

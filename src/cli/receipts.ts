@@ -1,10 +1,10 @@
 /** The commands that read receipts: explain and verify. */
 import type { Command } from "commander";
 import { WhereforeError } from "../evidence/errors.js";
-import { explainReceipt } from "../reply/explain.js";
-import { RECEIPT_ID, type Receipt } from "../reply/receipt.js";
-import { listReceipts } from "../reply/receipt-folder.js";
-import type { VerifiedPiece } from "../reply/verify.js";
+import { explainReceipt } from "../reply/receipts/explain.js";
+import { RECEIPT_ID, type Receipt } from "../reply/receipts/receipt.js";
+import { listReceipts } from "../reply/receipts/receipt-folder.js";
+import type { VerifiedPiece } from "../reply/receipts/verify.js";
 import { abridged, counted, table } from "../text/display.js";
 import { TOOLS } from "../tools/catalog.js";
 import { withCall } from "../tools/run.js";
@@ -38,8 +38,8 @@ export function addReceiptCommands(program: Command, session: Session): void {
       const { value, text } = await session.withWorkspace((workspace, options) =>
         withCall(workspace, options, async (call) => {
           const [{ openReceipt }, { verifyPieces }] = await Promise.all([
-            import("../reply/receipt-reader.js"),
-            import("../reply/verify.js"),
+            import("../reply/receipts/receipt-reader.js"),
+            import("../reply/receipts/verify.js"),
           ]);
           const opened = openReceipt(workspace, id);
           return verification(
@@ -65,7 +65,7 @@ async function freshReceipt(session: Session, command: Command): Promise<Receipt
 }
 
 async function storedReceipt(session: Session, workspace: Workspace, id: string): Promise<Receipt> {
-  const { openReceipt } = await import("../reply/receipt-reader.js");
+  const { openReceipt } = await import("../reply/receipts/receipt-reader.js");
   const opened = openReceipt(workspace, id);
   if (opened.state === "damaged")
     throw new WhereforeError("refused", `Receipt ${id} is damaged`, "run the request again for a new one");
@@ -74,7 +74,7 @@ async function storedReceipt(session: Session, workspace: Workspace, id: string)
 }
 
 async function printRecent(session: Session, workspace: Workspace): Promise<void> {
-  const { describeReceipt } = await import("../reply/receipt-reader.js");
+  const { describeReceipt } = await import("../reply/receipts/receipt-reader.js");
   const all = listReceipts(workspace);
   const receipts = all
     .slice(0, LISTED_RECEIPTS)

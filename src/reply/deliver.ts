@@ -5,8 +5,8 @@ import { roundedSignals } from "../evidence/signals.js";
 import { redactedDeeply } from "../text/redact.js";
 import type { Workspace } from "../workspace/workspace.js";
 import type { Draft, Page } from "./page.js";
-import { LISTED_DROPPED, type Piece, RECEIPT_VERSION, type Receipt, sealReceipt } from "./receipt.js";
-import { saveReceipt } from "./receipt-folder.js";
+import { LISTED_DROPPED, type Piece, RECEIPT_VERSION, type Receipt, sealReceipt } from "./receipts/receipt.js";
+import { saveReceipt } from "./receipts/receipt-folder.js";
 
 export type Delivery<Fields> = { result: Result & Fields; receipt: Receipt } & Pick<Draft<Fields>, "verdict">;
 

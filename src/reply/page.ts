@@ -10,7 +10,7 @@ import type { Redactor } from "../text/redact.js";
 import { loadTokenCounter, type TokenCounter } from "../text/tokens.js";
 import type { Verdict } from "../why/verdict.js";
 import type { Workspace } from "../workspace/workspace.js";
-import type { Heuristics, KeptPiece, Piece, ReceiptContent } from "./receipt.js";
+import type { Heuristics, KeptPiece, Piece, ReceiptContent } from "./receipts/receipt.js";
 
 /** The text of a reply, before its footer. */
 export type Sketch = {

@@ -5,9 +5,9 @@ import type { Quote } from "../evidence/source.js";
 import { abridged, inline } from "../text/display.js";
 import type { Lines } from "../text/lines.js";
 import { formatPlace } from "../workspace/place.js";
-import { fingerprintOf } from "./fingerprint.js";
+import { fingerprintOf } from "./receipts/fingerprint.js";
 import type { Page } from "./page.js";
-import type { KeptPiece, Piece } from "./receipt.js";
+import type { KeptPiece, Piece } from "./receipts/receipt.js";
 
 /** Lines of a file that was read. `linesBefore` is set when `lines` does not start at the top of the file. */
 export type FileLines = Omit<Span, "text" | "why"> & { lines: Lines; linesBefore?: number };

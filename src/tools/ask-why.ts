@@ -1,5 +1,5 @@
 import type { AskWhyArguments } from "../evidence/arguments.js";
-import type { ReportFields } from "../reply/report.js";
+import type { ReportFields } from "../reply/reports/report.js";
 import { REF, TERMS, type Tool } from "./tool.js";
 
 export const askWhy: Tool<AskWhyArguments, ReportFields> = {
@@ -29,7 +29,7 @@ export const askWhy: Tool<AskWhyArguments, ReportFields> = {
   async run(args, { workspace, call, page }) {
     const [{ askWhy: ask }, { draftReport, sourcesOfVerdict }] = await Promise.all([
       import("../why/question/ask-why.js"),
-      import("../reply/report.js"),
+      import("../reply/reports/report.js"),
     ]);
     const verdict = await ask(workspace, args, call);
     return draftReport(await page(sourcesOfVerdict(verdict)), verdict);

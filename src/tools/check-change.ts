@@ -1,5 +1,5 @@
 import type { CheckChangeArguments } from "../evidence/arguments.js";
-import type { FindingsFields } from "../reply/findings.js";
+import type { FindingsFields } from "../reply/reports/findings.js";
 import type { CheckRequest } from "../why/check/check.js";
 import type { Tool } from "./tool.js";
 
@@ -31,7 +31,7 @@ export function checkChangeWith(
     async run(args, { workspace, call, page }) {
       const [{ checkChange: check }, { draftFindings }] = await Promise.all([
         import("../why/check/check.js"),
-        import("../reply/findings.js"),
+        import("../reply/reports/findings.js"),
       ]);
       const review = await check(workspace, { ...args, ...flags }, call);
       return draftFindings(

@@ -2,10 +2,10 @@
 import type { SearchHistoryArguments } from "../evidence/arguments.js";
 import type { Citations, Result } from "../evidence/results.js";
 import { openAsked } from "../history/asked.js";
-import { sourcesOf } from "../reply/changes.js";
-import { draftCitations } from "../reply/citations.js";
-import { draftListing } from "../reply/listing.js";
-import { draftOpened } from "../reply/opened.js";
+import { sourcesOf } from "../reply/commits/changes.js";
+import { draftCitations } from "../reply/commits/citations.js";
+import { draftListing } from "../reply/commits/listing.js";
+import { draftOpened } from "../reply/commits/opened.js";
 import type { Draft } from "../reply/page.js";
 import { openNamed } from "../why/search/open.js";
 import { DEFAULT_TOP_K, NOTHING_SEARCHED, rankTogether, searchCommits } from "../why/search/search.js";

@@ -1,5 +1,5 @@
 import type { InvestigateArguments } from "../evidence/arguments.js";
-import type { ReportFields } from "../reply/report.js";
+import type { ReportFields } from "../reply/reports/report.js";
 import { REF, TERMS, type Tool } from "./tool.js";
 
 export const investigate: Tool<InvestigateArguments, ReportFields> = {
@@ -31,7 +31,7 @@ export const investigate: Tool<InvestigateArguments, ReportFields> = {
     const [engine, { openToolbox }, { draftReport, sourcesOfVerdict }] = await Promise.all([
       import("../why/investigate/investigate.js"),
       import("./toolbox.js"),
-      import("../reply/report.js"),
+      import("../reply/reports/report.js"),
     ]);
     const verdict = await engine.investigate(workspace, args, () => openToolbox(workspace, call), call);
     return draftReport(await page(sourcesOfVerdict(verdict)), verdict);

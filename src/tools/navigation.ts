@@ -1,7 +1,7 @@
 /** The tools with which a model drives an investigation: Claude inside `investigate`, or the host's own agent over MCP. */
 import type { InvestigateArguments } from "../evidence/arguments.js";
-import type { ReportFields } from "../reply/report.js";
-import type { StepFields } from "../reply/step-result.js";
+import type { ReportFields } from "../reply/reports/report.js";
+import type { StepFields } from "../reply/reports/step-result.js";
 import type { StepInput, StepName } from "../why/investigate/navigate.js";
 import { type AnyTool, type Parameter, REF, type Tool } from "./tool.js";
 
@@ -72,7 +72,7 @@ export const submitFinding: Tool<
   async run(args, { workspace, call, page }) {
     const [{ checkHostFinding }, { draftReport, sourcesOfVerdict }] = await Promise.all([
       import("../why/investigate/investigate.js"),
-      import("../reply/report.js"),
+      import("../reply/reports/report.js"),
     ]);
     const verdict = await checkHostFinding(workspace, args, call);
     return draftReport(await page(sourcesOfVerdict(verdict)), verdict);
@@ -94,7 +94,7 @@ function step<Name extends StepName>(
       const [{ navigate }, { shownToHost }, { draftStepResult }] = await Promise.all([
         import("../why/investigate/navigate.js"),
         import("../why/investigate/shown-passages.js"),
-        import("../reply/step-result.js"),
+        import("../reply/reports/step-result.js"),
       ]);
       const stepResult = await navigate({ workspace, call, ref: args.ref }, name, args);
       const { shown, ...draft } = draftStepResult(await page(), stepResult, args.from);

@@ -24,7 +24,7 @@ export const readCode: Tool<ReadCodeArguments, Pick<Selection, "spans" | "contin
   async run({ files, ref }, { workspace, call, page }) {
     const [{ openRanges }, { draftReading }] = await Promise.all([
       import("../where/ranges.js"),
-      import("../reply/reading.js"),
+      import("../reply/spans/reading.js"),
     ]);
     const { ranges, unread } = await openRanges(
       workspace,

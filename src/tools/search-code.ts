@@ -27,7 +27,7 @@ export const searchCode: Tool<SearchCodeArguments, Pick<Hits, "hits">> = {
     const [{ openSearch }, { findHits }, { draftHits }] = await Promise.all([
       import("../where/query/request.js"),
       import("../where/hits.js"),
-      import("../reply/hits.js"),
+      import("../reply/spans/hits.js"),
     ]);
     const search = await openSearch(workspace, request, call);
     const found = await findHits(search, kind, topK, call);

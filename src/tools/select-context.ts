@@ -39,12 +39,15 @@ export const selectContext: Tool<SelectContextArguments, Pick<Selection, "spans"
     const [{ openSearch }, { findContext }, { draftSelection }] = await Promise.all([
       import("../where/query/request.js"),
       import("../where/context.js"),
-      import("../reply/selection.js"),
+      import("../reply/spans/selection.js"),
     ]);
     const search = await openSearch(workspace, request, call);
     const { budgetTokens } = await page();
     if (request.outline) {
-      const [{ findMap }, { draftMap }] = await Promise.all([import("../where/map.js"), import("../reply/map.js")]);
+      const [{ findMap }, { draftMap }] = await Promise.all([
+        import("../where/map.js"),
+        import("../reply/spans/map.js"),
+      ]);
       return draftMap(await page(), await findMap(search, budgetTokens, call));
     }
     const context = await findContext(search, { tokens: budgetTokens, isGiven: isBudgetGiven }, call);

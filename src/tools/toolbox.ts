@@ -2,7 +2,7 @@
 import type { Call } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
 import { Page } from "../reply/page.js";
-import { draftStepResult } from "../reply/step-result.js";
+import { draftStepResult } from "../reply/reports/step-result.js";
 import { inline, shown, visible } from "../text/display.js";
 import type { Toolbox } from "../why/investigate/claude-driver.js";
 import type { Workspace } from "../workspace/workspace.js";

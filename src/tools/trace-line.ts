@@ -1,5 +1,5 @@
 import type { TraceLineArguments } from "../evidence/arguments.js";
-import type { ReportFields } from "../reply/report.js";
+import type { ReportFields } from "../reply/reports/report.js";
 import { REF, type Tool } from "./tool.js";
 
 export const traceLine: Tool<TraceLineArguments, ReportFields> = {
@@ -24,13 +24,13 @@ export const traceLine: Tool<TraceLineArguments, ReportFields> = {
     const [{ targetOf }, { traceLine: trace }, { draftReport, sourcesOfVerdict }] = await Promise.all([
       import("../why/line/target.js"),
       import("../why/line/trace-line.js"),
-      import("../reply/report.js"),
+      import("../reply/reports/report.js"),
     ]);
     if (args.line === undefined && args.endLine === undefined) {
       const [{ traceWhole }, { draftStory }, { sourcesOf }] = await Promise.all([
         import("../why/story/whole.js"),
-        import("../reply/story.js"),
-        import("../reply/changes.js"),
+        import("../reply/reports/story.js"),
+        import("../reply/commits/changes.js"),
       ]);
       const { verdict, story } = await traceWhole(workspace, args, call);
       const opened = await page([...sourcesOfVerdict(verdict), ...sourcesOf(story?.entries ?? [])]);

@@ -1,7 +1,7 @@
 /** The tools' results, with what a page has room for and a reply has not: each quote's whole source, and links. */
 import type { CallOptions } from "../evidence/call.js";
 import type { Change, Citation } from "../evidence/results.js";
-import type { ReportFields } from "../reply/report.js";
+import type { ReportFields } from "../reply/reports/report.js";
 import { TOOLS } from "../tools/catalog.js";
 import { runTool } from "../tools/run.js";
 import type { AnyTool } from "../tools/tool.js";

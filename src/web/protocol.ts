@@ -9,7 +9,7 @@ import type { Progress } from "../evidence/call.js";
 import type { Change, Citation, Citations, Finding, Gap, Report, Result, Selection } from "../evidence/results.js";
 import type { FileDiff } from "../git/diff/parse.js";
 import type { LoggedCommit } from "../git/log/log-grep.js";
-import type { Receipt } from "../reply/receipt.js";
+import type { Receipt } from "../reply/receipts/receipt.js";
 import type { Place } from "../workspace/place.js";
 
 /** Each is `POST /api/NAME`, with the input as JSON. */

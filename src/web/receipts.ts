@@ -1,9 +1,9 @@
 /** Stored receipts, for the page. */
 import type { Call } from "../evidence/call.js";
 import { WhereforeError } from "../evidence/errors.js";
-import { listReceipts } from "../reply/receipt-folder.js";
-import { openReceipt } from "../reply/receipt-reader.js";
-import { verifyPieces } from "../reply/verify.js";
+import { listReceipts } from "../reply/receipts/receipt-folder.js";
+import { openReceipt } from "../reply/receipts/receipt-reader.js";
+import { verifyPieces } from "../reply/receipts/verify.js";
 import { abridged } from "../text/display.js";
 import { parsePlace } from "../workspace/place.js";
 import type { Workspace } from "../workspace/workspace.js";

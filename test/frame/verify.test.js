@@ -2,9 +2,9 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { explainReceipt } from "../../src/reply/explain.js";
-import { sealReceipt } from "../../src/reply/receipt.js";
-import { parseReceipt } from "../../src/reply/receipt-reader.js";
+import { explainReceipt } from "../../src/reply/receipts/explain.js";
+import { sealReceipt } from "../../src/reply/receipts/receipt.js";
+import { parseReceipt } from "../../src/reply/receipts/receipt-reader.js";
 import { cli, library, storedReceipt } from "../support/doors.js";
 import { makeFolder, makeRepo } from "../support/repo.js";
 

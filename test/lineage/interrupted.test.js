@@ -3,7 +3,7 @@ import { expect, test } from "vitest";
 import { Call } from "../../src/evidence/call.js";
 import { notesOf } from "../../src/git/notes.js";
 import { keptQuote } from "../../src/reply/pieces.js";
-import { verifyPieces } from "../../src/reply/verify.js";
+import { verifyPieces } from "../../src/reply/receipts/verify.js";
 import { cli, library } from "../support/doors.js";
 import { workspaceOf } from "../support/internals.js";
 import { makeRepo } from "../support/repo.js";

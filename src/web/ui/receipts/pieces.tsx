@@ -2,7 +2,7 @@
 import { useMemo } from "preact/hooks";
 import type { Selection, Span } from "../../../evidence/results.js";
 import { scoreOf } from "../../../evidence/signals.js";
-import type { Heuristics, Piece, Receipt } from "../../../reply/receipt.js";
+import type { Heuristics, Piece, Receipt } from "../../../reply/receipts/receipt.js";
 import { counted, inline, visible } from "../../../text/display.js";
 import type { Verified } from "../../protocol.js";
 import { highlightedLines } from "../highlight.js";

@@ -1,12 +1,12 @@
 /** The changes of a range, a period or a path, newest first. The budget goes to the most important ones. */
-import type { Citations, Result } from "../evidence/results.js";
-import { counted, inline } from "../text/display.js";
-import type { Entry } from "../why/story/entry.js";
-import type { ChangeList } from "../why/story/range.js";
+import type { Citations, Result } from "../../evidence/results.js";
+import { counted, inline } from "../../text/display.js";
+import type { Entry } from "../../why/story/entry.js";
+import type { ChangeList } from "../../why/story/range.js";
 import { droppedEntry, type ShownEntry, showEntry } from "./changes.js";
-import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
-import { isVersion } from "./pieces.js";
-import { LISTED_DROPPED } from "./receipt.js";
+import { type Draft, mostThatFit, type Page, type Sketch } from "../page.js";
+import { isVersion } from "../pieces.js";
+import { LISTED_DROPPED } from "../receipts/receipt.js";
 
 /** While the titles alone take no more of the budget than this, all are shown, and reasons get the rest. */
 const TITLES_SHARE = 0.7;

@@ -1,15 +1,15 @@
 /** A verdict as the five-row block. The budget drops quotes, least useful first, and never changes the status. */
-import { couldHideReason } from "../evidence/gaps.js";
-import type { Report, Result } from "../evidence/results.js";
-import { roundedSignals } from "../evidence/signals.js";
-import type { Source } from "../evidence/source.js";
-import { abridged, counted, inline } from "../text/display.js";
-import { redactedDeeply } from "../text/redact.js";
-import type { RankedQuote, Verdict } from "../why/verdict.js";
-import type { Draft, Page, Sketch } from "./page.js";
+import { couldHideReason } from "../../evidence/gaps.js";
+import type { Report, Result } from "../../evidence/results.js";
+import { roundedSignals } from "../../evidence/signals.js";
+import type { Source } from "../../evidence/source.js";
+import { abridged, counted, inline } from "../../text/display.js";
+import { redactedDeeply } from "../../text/redact.js";
+import type { RankedQuote, Verdict } from "../../why/verdict.js";
+import type { Draft, Page, Sketch } from "../page.js";
 import { lineageLines, tracedLines, wasLine } from "./lineage-lines.js";
-import { citationOf, droppedQuote, keptQuote, renderAddress, renderProse } from "./pieces.js";
-import { LISTED_DROPPED } from "./receipt.js";
+import { citationOf, droppedQuote, keptQuote, renderAddress, renderProse } from "../pieces.js";
+import { LISTED_DROPPED } from "../receipts/receipt.js";
 
 export type ReportFields = Omit<Report, keyof Result>;
 

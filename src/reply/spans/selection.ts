@@ -1,16 +1,16 @@
 /** Fits a selection to the budget: takes each offer that there is room for, and records what became of every span. */
-import type { Gap, Selection } from "../evidence/results.js";
-import { counted } from "../text/display.js";
-import type { FoundContext } from "../where/context.js";
-import { sizeOf } from "../where/files/pieces.js";
-import type { Offer } from "../where/plan.js";
-import type { RankedSpan } from "../where/search.js";
-import type { SpanReasons } from "../why/line/span-reasons.js";
-import { formatPlace } from "../workspace/place.js";
+import type { Gap, Selection } from "../../evidence/results.js";
+import { counted } from "../../text/display.js";
+import type { FoundContext } from "../../where/context.js";
+import { sizeOf } from "../../where/files/pieces.js";
+import type { Offer } from "../../where/plan.js";
+import type { RankedSpan } from "../../where/search.js";
+import type { SpanReasons } from "../../why/line/span-reasons.js";
+import { formatPlace } from "../../workspace/place.js";
 import { type Block, blockOf, runsOf, secondLineOf } from "./blocks.js";
-import { heuristicsOf } from "./heuristics.js";
-import type { Draft, Page } from "./page.js";
-import { droppedSpan, keptSpan, renderSpan, spanOf } from "./pieces.js";
+import { heuristicsOf } from "../receipts/heuristics.js";
+import type { Draft, Page } from "../page.js";
+import { droppedSpan, keptSpan, renderSpan, spanOf } from "../pieces.js";
 import { withReasons } from "./span-notes.js";
 
 type Fields = Pick<Selection, "spans">;

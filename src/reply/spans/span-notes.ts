@@ -1,13 +1,13 @@
 /** Puts a recorded reason under the span that it explains. Code comes first: reasons take only a share of the budget. */
-import type { Gap, Span } from "../evidence/results.js";
-import { inline } from "../text/display.js";
-import type { RankedSpan } from "../where/search.js";
-import type { SpanReasons } from "../why/line/span-reasons.js";
-import type { RankedQuote } from "../why/verdict.js";
-import { formatPlace } from "../workspace/place.js";
-import type { Page } from "./page.js";
-import { citationOf, keptQuote, renderAddress, renderQuote } from "./pieces.js";
-import type { KeptPiece } from "./receipt.js";
+import type { Gap, Span } from "../../evidence/results.js";
+import { inline } from "../../text/display.js";
+import type { RankedSpan } from "../../where/search.js";
+import type { SpanReasons } from "../../why/line/span-reasons.js";
+import type { RankedQuote } from "../../why/verdict.js";
+import { formatPlace } from "../../workspace/place.js";
+import type { Page } from "../page.js";
+import { citationOf, keptQuote, renderAddress, renderQuote } from "../pieces.js";
+import type { KeptPiece } from "../receipts/receipt.js";
 
 type Shown = { span: Span; text: string };
 export type Annotated<Block> = { blocks: Block[]; kept: KeptPiece[]; gaps: Gap[] };

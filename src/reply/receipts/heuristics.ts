@@ -1,7 +1,7 @@
 /** The receipt's rules of thumb about a search. They stay out of the reply text: agents obey advice that they do not need. */
-import { cachedTermsOf } from "../text/cached-terms.js";
-import { wordsOf } from "../text/terms.js";
-import type { Query, QueryClass } from "../where/query/query.js";
+import { cachedTermsOf } from "../../text/cached-terms.js";
+import { wordsOf } from "../../text/terms.js";
+import type { Query, QueryClass } from "../../where/query/query.js";
 import type { Heuristics } from "./receipt.js";
 
 const LISTED_KEYWORDS = 30;

@@ -1,11 +1,11 @@
 /** Findings as a hook hands them to an agent that did not ask: few tokens, and no receipt. */
-import type { Call } from "../evidence/call.js";
-import type { Quote } from "../evidence/source.js";
-import { visible } from "../text/display.js";
-import type { UndoneFix } from "../why/check/undone-fix.js";
-import type { Workspace } from "../workspace/workspace.js";
+import type { Call } from "../../evidence/call.js";
+import type { Quote } from "../../evidence/source.js";
+import { visible } from "../../text/display.js";
+import type { UndoneFix } from "../../why/check/undone-fix.js";
+import type { Workspace } from "../../workspace/workspace.js";
 import { findingOf, renderFinding } from "./findings.js";
-import { mostThatFit, Page } from "./page.js";
+import { mostThatFit, Page } from "../page.js";
 
 const NOTE_TOKENS = 200;
 const OPENING = "Wherefore: the uncommitted edit undoes a fix. Restore it, or tell the user why it no longer applies.";

@@ -1,10 +1,10 @@
 /** Where receipts are kept. The default folder is inside a repository that we do not trust, so links there are refused. */
 import { existsSync, lstatSync, readdirSync, readSync } from "node:fs";
 import { join } from "node:path";
-import { writeAtomically } from "../cache/atomic.js";
-import { compareText } from "../evidence/signals.js";
-import { withOpenFile } from "../workspace/disk.js";
-import type { Workspace } from "../workspace/workspace.js";
+import { writeAtomically } from "../../cache/atomic.js";
+import { compareText } from "../../evidence/signals.js";
+import { withOpenFile } from "../../workspace/disk.js";
+import type { Workspace } from "../../workspace/workspace.js";
 import { RECEIPT_ID, type Receipt } from "./receipt.js";
 
 /** Undefined if something other than a real folder is in the way. */

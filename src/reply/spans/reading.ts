@@ -1,10 +1,10 @@
 /** Fits asked-for ranges to the budget, in order. Reading on from `continuation` loses and repeats no line. */
-import type { Gap, Selection } from "../evidence/results.js";
-import { counted, inline } from "../text/display.js";
-import type { AskedRange } from "../where/ranges.js";
-import { formatPlace } from "../workspace/place.js";
-import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
-import { keptSpan, renderSpan, spanOf } from "./pieces.js";
+import type { Gap, Selection } from "../../evidence/results.js";
+import { counted, inline } from "../../text/display.js";
+import type { AskedRange } from "../../where/ranges.js";
+import { formatPlace } from "../../workspace/place.js";
+import { type Draft, mostThatFit, type Page, type Sketch } from "../page.js";
+import { keptSpan, renderSpan, spanOf } from "../pieces.js";
 
 type ReadingFields = Pick<Selection, "spans" | "continuation">;
 

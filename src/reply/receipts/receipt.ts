@@ -2,9 +2,9 @@
  * What a receipt holds. This is a stored format: every later release must open it, so fields are only ever added.
  * It has addresses and hashes, never source text, and no clock: the same reply always has the same id.
  */
-import { sha256 } from "../evidence/hash.js";
-import type { Citation, Gap, Report } from "../evidence/results.js";
-import type { Signal } from "../evidence/signals.js";
+import { sha256 } from "../../evidence/hash.js";
+import type { Citation, Gap, Report } from "../../evidence/results.js";
+import type { Signal } from "../../evidence/signals.js";
 
 export const RECEIPT_VERSION = 1;
 export const RECEIPT_ID = /^[0-9a-f]{10}$/;

@@ -1,13 +1,13 @@
 /** Fits ranked lines to the budget, best first, one to a row as grep prints them. */
-import type { Hit, Hits } from "../evidence/results.js";
-import { abridged, counted, cut, inline } from "../text/display.js";
-import type { FoundHits } from "../where/hits.js";
-import type { RankedLine } from "../where/names/name-search.js";
-import type { Query } from "../where/query/query.js";
-import { heuristicsOf } from "./heuristics.js";
-import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
-import { droppedSpan, keptSpan } from "./pieces.js";
-import { LISTED_DROPPED } from "./receipt.js";
+import type { Hit, Hits } from "../../evidence/results.js";
+import { abridged, counted, cut, inline } from "../../text/display.js";
+import type { FoundHits } from "../../where/hits.js";
+import type { RankedLine } from "../../where/names/name-search.js";
+import type { Query } from "../../where/query/query.js";
+import { heuristicsOf } from "../receipts/heuristics.js";
+import { type Draft, mostThatFit, type Page, type Sketch } from "../page.js";
+import { droppedSpan, keptSpan } from "../pieces.js";
+import { LISTED_DROPPED } from "../receipts/receipt.js";
 
 const LONGEST_HIT_CHARS = 200;
 const CHARS_BEFORE_MATCH = 40;

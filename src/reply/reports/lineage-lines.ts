@@ -1,12 +1,12 @@
 /** The lines of a report that show the traced code, and the commits that no quote speaks for. */
-import { shortId } from "../evidence/hash.js";
-import type { Step } from "../evidence/results.js";
-import type { TracedPlace } from "../lineage/types.js";
-import { abridged, counted, inline } from "../text/display.js";
-import { Lines } from "../text/lines.js";
-import type { Verdict } from "../why/verdict.js";
-import { formatPlace } from "../workspace/place.js";
-import type { Page } from "./page.js";
+import { shortId } from "../../evidence/hash.js";
+import type { Step } from "../../evidence/results.js";
+import type { TracedPlace } from "../../lineage/types.js";
+import { abridged, counted, inline } from "../../text/display.js";
+import { Lines } from "../../text/lines.js";
+import type { Verdict } from "../../why/verdict.js";
+import { formatPlace } from "../../workspace/place.js";
+import type { Page } from "../page.js";
 
 const SHOWN_LINES = 3;
 const LONGEST_LINE_CHARS = 160;

@@ -1,14 +1,14 @@
 /** Ranked hits as a list. The budget drops the ones that do not fit, and says how many tokens all would take. */
-import type { Change, Citation, Citations, Result } from "../evidence/results.js";
-import type { Quote } from "../evidence/source.js";
-import { abridged, counted, inline } from "../text/display.js";
-import { formatPlace } from "../workspace/place.js";
-import type { HistoryHit } from "../why/search/hits.js";
-import type { HistorySearch } from "../why/search/search.js";
+import type { Change, Citation, Citations, Result } from "../../evidence/results.js";
+import type { Quote } from "../../evidence/source.js";
+import { abridged, counted, inline } from "../../text/display.js";
+import { formatPlace } from "../../workspace/place.js";
+import type { HistoryHit } from "../../why/search/hits.js";
+import type { HistorySearch } from "../../why/search/search.js";
 import { changeOf, renderChange } from "./changes.js";
-import { type Draft, fitList, type Page } from "./page.js";
-import { citationOf, droppedQuote, keptQuote, renderAddress, renderProse } from "./pieces.js";
-import { LISTED_DROPPED } from "./receipt.js";
+import { type Draft, fitList, type Page } from "../page.js";
+import { citationOf, droppedQuote, keptQuote, renderAddress, renderProse } from "../pieces.js";
+import { LISTED_DROPPED } from "../receipts/receipt.js";
 
 type ShownHit = { hit: HistoryHit; citation: Citation; change?: Change; text: string };
 

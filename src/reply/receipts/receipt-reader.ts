@@ -1,11 +1,11 @@
 /** Opens a stored receipt. The file may have been edited, damaged or planted, so nothing in it is taken on trust. */
 import { readFileSync } from "node:fs";
 import * as z from "zod/mini";
-import { WhereforeError } from "../evidence/errors.js";
-import { decodeText } from "../text/decode.js";
-import { shown } from "../text/display.js";
-import { withOpenFile } from "../workspace/disk.js";
-import type { Workspace } from "../workspace/workspace.js";
+import { WhereforeError } from "../../evidence/errors.js";
+import { decodeText } from "../../text/decode.js";
+import { shown } from "../../text/display.js";
+import { withOpenFile } from "../../workspace/disk.js";
+import type { Workspace } from "../../workspace/workspace.js";
 import { requestOf } from "./explain.js";
 import { RECEIPT_ID, RECEIPT_VERSION, type Receipt, sealReceipt } from "./receipt.js";
 import { receiptFolder } from "./receipt-folder.js";

@@ -1,13 +1,13 @@
 /** A commit in a list, in its three forms: the result's field, the reply's text and the receipt's entry. */
-import { shortId } from "../evidence/hash.js";
-import type { Change, Citation } from "../evidence/results.js";
-import type { Quote, Source } from "../evidence/source.js";
-import type { Commit } from "../git/commit.js";
-import { abridged, inline } from "../text/display.js";
-import type { Entry } from "../why/story/entry.js";
-import type { Page } from "./page.js";
-import { citationOf, droppedQuote, isVersion, keptQuote, renderAddress, renderProse, renderQuote } from "./pieces.js";
-import type { KeptPiece, Piece } from "./receipt.js";
+import { shortId } from "../../evidence/hash.js";
+import type { Change, Citation } from "../../evidence/results.js";
+import type { Quote, Source } from "../../evidence/source.js";
+import type { Commit } from "../../git/commit.js";
+import { abridged, inline } from "../../text/display.js";
+import type { Entry } from "../../why/story/entry.js";
+import type { Page } from "../page.js";
+import { citationOf, droppedQuote, isVersion, keptQuote, renderAddress, renderProse, renderQuote } from "../pieces.js";
+import type { KeptPiece, Piece } from "../receipts/receipt.js";
 
 /** An entry as it is shown. `quote` is what it is cited by: its reason, or else its title. */
 export type ShownEntry = { change: Change; citation: Citation; lines: string[]; kept: KeptPiece[] };

@@ -1,7 +1,7 @@
 /** Lets a receipt recognise a piece of text later, wherever it has moved, without holding the text. */
-import { sha256 } from "../evidence/hash.js";
-import type { Lines } from "../text/lines.js";
-import { maskSecrets } from "../text/redact.js";
+import { sha256 } from "../../evidence/hash.js";
+import type { Lines } from "../../text/lines.js";
+import { maskSecrets } from "../../text/redact.js";
 import type { Fingerprint, KeptPiece } from "./receipt.js";
 
 /** A secret is masked before hashing, whatever the settings: the hash of a short line would give it away. */

@@ -1,13 +1,13 @@
 /** Turns the offers that were taken into what a reply shows: blocks of numbered lines, and one-line pointers. */
 import { posix } from "node:path";
-import type { Span } from "../evidence/results.js";
-import type { Definition, LineRange } from "../syntax/types.js";
-import { abridged, inline } from "../text/display.js";
-import { holdsLine, isContainer, symbolOf } from "../where/files/symbols.js";
-import type { Offer } from "../where/plan.js";
-import type { RankedSpan } from "../where/search.js";
-import type { Page } from "./page.js";
-import { type FileLines, renderSpan, spanOf } from "./pieces.js";
+import type { Span } from "../../evidence/results.js";
+import type { Definition, LineRange } from "../../syntax/types.js";
+import { abridged, inline } from "../../text/display.js";
+import { holdsLine, isContainer, symbolOf } from "../../where/files/symbols.js";
+import type { Offer } from "../../where/plan.js";
+import type { RankedSpan } from "../../where/search.js";
+import type { Page } from "../page.js";
+import { type FileLines, renderSpan, spanOf } from "../pieces.js";
 
 /** `members` are best first. */
 export type Block = { range: FileLines; members: [Offer, ...Offer[]]; span: Span; text: string };

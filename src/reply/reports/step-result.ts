@@ -1,9 +1,9 @@
 /** A navigation step's passages, from a given one on, for as many as fit. Reading on always advances. */
-import type { Citation, Gap } from "../evidence/results.js";
-import { abridged, inline } from "../text/display.js";
-import type { ShownPassage, StepResult } from "../why/investigate/shown.js";
-import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
-import { citationOf, keptQuote, renderAddress, renderQuote } from "./pieces.js";
+import type { Citation, Gap } from "../../evidence/results.js";
+import { abridged, inline } from "../../text/display.js";
+import type { ShownPassage, StepResult } from "../../why/investigate/shown.js";
+import { type Draft, mostThatFit, type Page, type Sketch } from "../page.js";
+import { citationOf, keptQuote, renderAddress, renderQuote } from "../pieces.js";
 
 export type StepFields = {
   citations: Citation[];

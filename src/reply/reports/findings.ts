@@ -1,13 +1,13 @@
 /** The findings of a check, worst first. The budget drops whole findings from the end, and says how many. */
-import { shortId } from "../evidence/hash.js";
-import type { Finding } from "../evidence/results.js";
-import { abridged, counted, inline } from "../text/display.js";
-import type { Review } from "../why/check/check.js";
-import type { Sort } from "../why/check/fix.js";
-import type { UndoneFix } from "../why/check/undone-fix.js";
-import { formatPlace } from "../workspace/place.js";
-import { type Draft, fitList, type Page } from "./page.js";
-import { citationOf, droppedQuote, keptQuote, renderAddress, renderQuote } from "./pieces.js";
+import { shortId } from "../../evidence/hash.js";
+import type { Finding } from "../../evidence/results.js";
+import { abridged, counted, inline } from "../../text/display.js";
+import type { Review } from "../../why/check/check.js";
+import type { Sort } from "../../why/check/fix.js";
+import type { UndoneFix } from "../../why/check/undone-fix.js";
+import { formatPlace } from "../../workspace/place.js";
+import { type Draft, fitList, type Page } from "../page.js";
+import { citationOf, droppedQuote, keptQuote, renderAddress, renderQuote } from "../pieces.js";
 
 export type FindingsFields = { findings: Finding[]; findingCount: number };
 

@@ -1,11 +1,11 @@
 /** A report on a whole file or a folder, followed by its story. The report gets the budget first. */
-import { counted, inline } from "../text/display.js";
-import { redactedDeeply } from "../text/redact.js";
-import type { Entry } from "../why/story/entry.js";
-import type { PathStory } from "../why/story/story.js";
-import type { Verdict } from "../why/verdict.js";
-import { showEntry } from "./changes.js";
-import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
+import { counted, inline } from "../../text/display.js";
+import { redactedDeeply } from "../../text/redact.js";
+import type { Entry } from "../../why/story/entry.js";
+import type { PathStory } from "../../why/story/story.js";
+import type { Verdict } from "../../why/verdict.js";
+import { showEntry } from "../commits/changes.js";
+import { type Draft, mostThatFit, type Page, type Sketch } from "../page.js";
 import { draftReport, type ReportFields } from "./report.js";
 
 /** Enough to say that there is a story, and what it needs. */

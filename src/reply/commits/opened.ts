@@ -1,13 +1,13 @@
 /** One commit or thread in full. The budget goes to its message first, then its files, then its diff. */
-import { shortId } from "../evidence/hash.js";
-import type { ChangedFile, Citations, Result } from "../evidence/results.js";
-import type { Quote, Source } from "../evidence/source.js";
-import type { FilePatch } from "../git/diff/patches.js";
-import { abridged, counted, inline } from "../text/display.js";
-import type { NamedChange } from "../why/search/open.js";
+import { shortId } from "../../evidence/hash.js";
+import type { ChangedFile, Citations, Result } from "../../evidence/results.js";
+import type { Quote, Source } from "../../evidence/source.js";
+import type { FilePatch } from "../../git/diff/patches.js";
+import { abridged, counted, inline } from "../../text/display.js";
+import type { NamedChange } from "../../why/search/open.js";
 import { changeOf, renderChange } from "./changes.js";
-import { type Draft, mostThatFit, type Page, type Sketch } from "./page.js";
-import { citationOf, keptQuote, renderAddress } from "./pieces.js";
+import { type Draft, mostThatFit, type Page, type Sketch } from "../page.js";
+import { citationOf, keptQuote, renderAddress } from "../pieces.js";
 
 /** A stretch of the reply that can be cut short: `shown` of its `size` lines are in it. */
 type Part = {

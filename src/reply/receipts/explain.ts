@@ -1,8 +1,8 @@
 /** Receipts as tables for a person. A stored receipt may be anyone's text, so all of it is made inert. */
-import { shortId } from "../evidence/hash.js";
-import { scoreOf } from "../evidence/signals.js";
-import { abridged, counted, inline, shown, table } from "../text/display.js";
-import { formatPlace } from "../workspace/place.js";
+import { shortId } from "../../evidence/hash.js";
+import { scoreOf } from "../../evidence/signals.js";
+import { abridged, counted, inline, shown, table } from "../../text/display.js";
+import { formatPlace } from "../../workspace/place.js";
 import type { Heuristics, Piece, Receipt } from "./receipt.js";
 
 export function explainReceipt(receipt: Receipt): string {

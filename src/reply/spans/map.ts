@@ -1,11 +1,11 @@
 /** Fits a map to the budget: each file's path once, then the chosen signatures in the file's own order. */
-import type { Selection } from "../evidence/results.js";
-import { counted, inline } from "../text/display.js";
-import type { CodeMap, Signature } from "../where/map.js";
-import { heuristicsOf } from "./heuristics.js";
-import { type Draft, mostThatFit, type Page } from "./page.js";
-import { droppedSpan, keptSpan, numbered, spanOf } from "./pieces.js";
-import { LISTED_DROPPED } from "./receipt.js";
+import type { Selection } from "../../evidence/results.js";
+import { counted, inline } from "../../text/display.js";
+import type { CodeMap, Signature } from "../../where/map.js";
+import { heuristicsOf } from "../receipts/heuristics.js";
+import { type Draft, mostThatFit, type Page } from "../page.js";
+import { droppedSpan, keptSpan, numbered, spanOf } from "../pieces.js";
+import { LISTED_DROPPED } from "../receipts/receipt.js";
 
 const FEWEST_TOKENS_A_SIGNATURE = 4;
 
