@@ -7,7 +7,7 @@ import { join, resolve } from "node:path";
 export type Pointer = { url?: string; commit?: string; path?: string; at: [number, number] };
 
 /** A message or a comment, with those of its sentences that state a reason. */
-export type TextCase = { repo: string; reasons: [number, number][] } & (
+type TextCase = { repo: string; reasons: [number, number][] } & (
   | { commit: string }
   | { path: string; within: [number, number] }
 );

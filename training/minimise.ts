@@ -12,6 +12,7 @@ export function minimise(loss: Loss, start: Float64Array): Float64Array {
     const gradient = new Float64Array(point.length);
     return { point, gradient, value: loss(point, gradient) };
   };
+  /** For each step, how the point moved and how the gradient changed. */
   const steps: { moved: Float64Array; turned: Float64Array }[] = [];
   let here = at(start);
   for (let round = 0; round < MOST_ROUNDS; round++) {

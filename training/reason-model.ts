@@ -4,7 +4,7 @@ import { chanceFromCues, type ReasonModel } from "../src/why/passages/reason.js"
 import { weightOfEach } from "../src/why/passages/wording.js";
 import { minimise } from "./minimise.js";
 
-export type LabelledSentence = { repo: string; cues: string[]; statesReason: boolean };
+type LabelledSentence = { repo: string; cues: string[]; statesReason: boolean };
 export type LabelledText = { repo: string; isMessage: boolean; sentences: LabelledSentence[] };
 
 /** A cue that fewer repositories have is one project's own word. */

@@ -9,7 +9,7 @@ import { minimise } from "./minimise.js";
 export type Recipe = {
   /** Where a weight stays if the cases say nothing of it. Default 0. */
   priors: Features;
-  /** More of these can never count against a passage. Left free, features that overlap get weights that cancel out. */
+  /** A negative weight for these is heavily penalised. Left free, features that overlap get weights that cancel out. */
   helping: readonly Feature[];
   /** What the claim may depend on. */
   claimFeatures: readonly Feature[];
@@ -18,10 +18,10 @@ export type Recipe = {
 };
 
 const NAMES = Object.keys(FEATURES) as Feature[];
-/** How strongly each weight is drawn to its prior, and how much a passage counts alone against its case. */
+/** How strongly each weight is drawn to its prior, and the weight of the `eachAlone` loss beside the `competing` one. */
 const TUNING = { orderPenalty: 1, claimPenalty: 0.5, alone: 0.3 };
 
-const FORBIDDING = 1000;
+const NEGATIVE_PENALTY = 1000;
 /** These only set the level of the others, so nothing draws them to 0. */
 const INTERCEPTS: readonly Feature[] = ["always", "post"];
 
@@ -82,7 +82,7 @@ function fitted({ priors, helping }: Recipe, penalty: number, loss: Parameters<t
     let total = loss(point, gradient);
     NAMES.forEach((name, at) => {
       const away = INTERCEPTS.includes(name) ? 0 : point[at]! - start[at]!;
-      const strength = point[at]! < 0 && helping.includes(name) ? FORBIDDING : penalty;
+      const strength = point[at]! < 0 && helping.includes(name) ? NEGATIVE_PENALTY : penalty;
       total += (strength * away * away) / 2;
       gradient[at]! += strength * away;
     });

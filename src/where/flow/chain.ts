@@ -17,10 +17,10 @@ import { type Hop, withLines } from "./hop-lines.js";
 import { type FlowLink, linksAmong } from "./links.js";
 import { inOrder } from "./order.js";
 import { pickHops } from "./pick.js";
-import { isNearMatch, keyOf, keysOfDefinition, type Use, usesIn, workingLinesOf } from "./uses.js";
+import { isNearMatch, keyOfName, keysOfDefinition, type Use, usesIn, workingLinesOf } from "./uses.js";
 
 const MOST = { rankedFiles: 10, rounds: 3, filesARound: 6, filesAName: 5, spans: 600 };
-/** What a name counts for a file that has it: a guess, a name near a match, and any other. */
+/** When choosing files to read next, what a file gets for having a guess, a name near a match, or any other name. */
 const VOTES = { guessed: 10, asked: 1, other: 0.5 };
 
 /** `spans` are best first. `chain` is empty if no two of the best are linked. `nearby` may belong to it too. */
@@ -48,8 +48,8 @@ export async function findChain(search: CodeSearch, files: readonly RankedFile[]
 }
 
 /**
- * First what was picked and has no link, then what calls a start or is called by a hop, one for each file. A second
- * caller of a later hop is another flow, and is left out.
+ * Places outside the chain that deserve a pointer, one for each file: first the picked functions that nothing links,
+ * then those that call a start or are called by a hop. Another caller of a later hop belongs to another flow.
  */
 function nearbyPlaces(
   spans: RankedSpan[],
@@ -78,7 +78,7 @@ function nearbyPlaces(
     .slice(0, SIZES.flowPointers);
 }
 
-const OBSERVES = /metric|telemetry|statsd|\blogg(?:er|ing)\b| _?log(?:_|(?=[A-Z]))/;
+const LOGS_OR_METRICS = /metric|telemetry|statsd|\blogg(?:er|ing)\b| _?log(?:_|(?=[A-Z]))/;
 const STUB = /^\s*pass$|\bNotImplemented/;
 const LONGEST_GETTER_LINES = 8;
 
@@ -89,10 +89,13 @@ function mayBeHop({ query }: CodeSearch, span: RankedSpan): boolean {
   const holder = outline.definitions[definition?.parent ?? -1];
   if (isAside || [definition, holder].some((each) => each?.kind === "interface" || each?.kind === "prototype"))
     return false;
-  if (OBSERVES.test(`${path} ${definition?.name}`) && !/metric|telemetry|statsd|\blog(?:s|g\w+)?\b/i.test(query.text))
+  if (
+    LOGS_OR_METRICS.test(`${path} ${definition?.name}`) &&
+    !/metric|telemetry|statsd|\blog(?:s|g\w+)?\b/i.test(query.text)
+  )
     return false;
   if ([...workingLinesOf(span).values()].every((code) => STUB.test(code))) return false;
-  const field = definition && isCallable(definition) && keyOf(definition.name).replace(/^get/, "");
+  const field = definition && isCallable(definition) && keyOfName(definition.name).replace(/^get/, "");
   const readsField = ({ key, isShared, isString, isCalled }: Use) =>
     key === field && isShared && !isString && !isCalled;
   return endLine - startLine >= LONGEST_GETTER_LINES || !usesIn(span).some(readsField);
@@ -103,7 +106,7 @@ function filesLedTo({ index, isInScope, matcher }: CodeSearch, hops: RankedSpan[
   const votes = new Map<IndexedFile, number>();
   const vote = (field: IndexField, key: string, weight: number) => {
     const { files } = index.postings(field, key);
-    // Tests have most of a name's uses.
+    // Most files that use a name are tests, which are filtered out next, so more are allowed here.
     const all = files.length > 10 * MOST.filesAName ? [] : Array.from(files, (number) => index.files[number]!);
     const holders = all.filter((file) => roleOf(file) === "source");
     if (holders.length <= MOST.filesAName)

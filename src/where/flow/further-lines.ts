@@ -1,4 +1,4 @@
-/** What the hops of a flow do besides leading on, as far as a short reply has room: a reader would otherwise open each. */
+/** More lines of each hop of a flow, as far as a short reply has room, so that a reader need not open each function. */
 import { actsOutside, reports } from "../files/code-lines.js";
 import { shareOf } from "../query/matching.js";
 import type { CodeSearch } from "../query/request.js";

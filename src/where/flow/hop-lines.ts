@@ -1,4 +1,4 @@
-/** Chooses the few lines that stand for each hop of a flow: those that lead on, have a guess, or do the work. */
+/** Chooses the lines that stand for each hop: those that lead to the next, have a guess, or send or store. */
 import { actsOutside, decides, openBrackets } from "../files/code-lines.js";
 import { type Matcher, shareOf } from "../query/matching.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
@@ -36,7 +36,10 @@ export function withLines(matcher: Matcher, hops: readonly OrderedHop[]): Hop[] 
     .reverse();
 }
 
-/** Adds the lines with a guess that is not `shown` yet, which it then joins, and those that act if no call leads on. */
+/**
+ * To the `linking` lines, adds those with a guess that is not `shown` yet, and those that send or store if the hop is
+ * the last or calls no other. Their terms are added to `shown`.
+ */
 function withOwnLines(matcher: Matcher, { span, isEnd }: OrderedHop, linking: number[], shown: Set<number>): number[] {
   const working = workingLinesOf(span);
   const callsNext = linking.some((line) => working.get(line)?.includes("("));

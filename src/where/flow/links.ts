@@ -11,12 +11,12 @@ import { holderOf, isCallable, isContainer, isNamed } from "../files/symbols.js"
 import type { CodeSearch } from "../query/request.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
 import { CUTOFFS, LINK_WEIGHTS } from "../weights.js";
-import { guessedNames, isNearMatch, keyOf, type Use, usesIn, workingLinesOf } from "./uses.js";
+import { guessedNames, isNearMatch, keyOfName, type Use, usesIn, workingLinesOf } from "./uses.js";
 
 /** `line` is where `from` leads on, and `toLine` where `to` has the name. `strength`, from 0 to 1, is how sure it is. */
 export type FlowLink = { from: RankedSpan; to: RankedSpan; line: number; toLine?: number; strength: number };
 
-/** What more functions than this have in common is no one flow. */
+/** A name that more functions than this share is too common to link any two of them. */
 const MOST_SHARERS = 5;
 
 /** The best link for each pair. */
@@ -24,7 +24,7 @@ export function linksAmong(search: CodeSearch, spans: readonly RankedSpan[]): Fl
   const best = new Map<RankedSpan, Map<RankedSpan, FlowLink>>(spans.map((span) => [span, new Map()]));
   for (const link of [...calls(spans, search), ...sharedNames(spans, search)]) {
     const { from, to, strength } = link;
-    // What a function shares with its own caller does not lead back there.
+    // A shared name makes no link from a function back to its own caller.
     if (link.toLine && best.get(to)!.has(from) && !best.get(to)!.get(from)!.toLine) continue;
     if (from !== to && strength > (best.get(from)!.get(to)?.strength ?? CUTOFFS.link)) best.get(from)!.set(to, link);
   }
@@ -39,7 +39,7 @@ function calleeOf(span: RankedSpan): Callee | undefined {
   if (!definition || !isCallable(definition)) return undefined;
   const { name: file, dir } = posix.parse(span.path);
   const holder = holderOf(span.outline, definition) ?? file;
-  const holders = [holder, file, posix.basename(dir)].map(keyOf);
+  const holders = [holder, file, posix.basename(dir)].map(keyOfName);
   return { span, name: definition.name, isHandler: !isNamed(definition), holders, family: familyOf(span) };
 }
 
@@ -53,7 +53,7 @@ function familyOf({ path, outline }: RankedSpan): string | undefined {
 
 function* calls(spans: readonly RankedSpan[], { index, matcher }: CodeSearch): Iterable<FlowLink> {
   const targets = spans.flatMap((span) => calleeOf(span) ?? []);
-  const byName = groupBy(targets, ({ name }) => keyOf(name));
+  const byName = groupBy(targets, ({ name }) => keyOfName(name));
   const byHolder = groupBy(targets, ({ holders }) => holders[0]!);
   const definersOf = (key: string) =>
     index.postings("defines", key).files.filter((file) => roleOf(index.files[file]!) === "source").length || 1;
@@ -74,7 +74,8 @@ function* calls(spans: readonly RankedSpan[], { index, matcher }: CodeSearch): I
         const before = [...above, ...here.slice(0, here.indexOf(use))];
         const receivers = before.map(({ key }) => key).filter((key) => key !== use.key);
         if (receivers.some((key) => key.length > 3 && holders.includes(key))) return 1;
-        if (receivers.some((key) => holders.some((holder) => isAlike(holder, key)))) return LINK_WEIGHTS.alikeClass;
+        if (receivers.some((key) => holders.some((holder) => mayBeInstanceOf(holder, key))))
+          return LINK_WEIGHTS.alikeClass;
         if (imports(from, name, holders[1]!)) return 1;
         if (!use.isCompound && !use.isCalled && !use.isShared) return 0;
         if (span.path === from.path)
@@ -86,8 +87,8 @@ function* calls(spans: readonly RankedSpan[], { index, matcher }: CodeSearch): I
         // Only Ruby calls a method with no brackets.
         if (use.isShared && !use.isCalled && family && family !== "ruby") return 0;
         const isBeside = use.isCalled && posix.dirname(span.path) === posix.dirname(from.path);
-        const byChance = Math.sqrt(definers.get(use.key)!);
-        const strength = (use.isCompound ? LINK_WEIGHTS.longName : LINK_WEIGHTS.shortName) / byChance;
+        const ambiguity = Math.sqrt(definers.get(use.key)!);
+        const strength = (use.isCompound ? LINK_WEIGHTS.longName : LINK_WEIGHTS.shortName) / ambiguity;
         return Math.max(strength, isBeside ? LINK_WEIGHTS.sameFolder : 0);
       };
       for (const use of here) {
@@ -100,16 +101,16 @@ function* calls(spans: readonly RankedSpan[], { index, matcher }: CodeSearch): I
 
         // A framework's `perform_async` or `performLater` ends in the class's own `perform`.
         if (use.isCalled && !byName.has(use.key))
-          for (const { span: to, name } of byName.get(keyOf(partsOf(use.text)[0] ?? "")) ?? [])
+          for (const { span: to, name } of byName.get(keyOfName(partsOf(use.text)[0] ?? "")) ?? [])
             if (to.path === from.path && actsOutside(`${name}(`))
               yield { from, to, line, strength: LINK_WEIGHTS.sameFile };
 
         // A job, a handler or a component is named, and a framework calls its method.
         const mayBeClass = use.isCompound && (use.isString || /^[A-Z]/.test(use.text));
         const members = (mayBeClass && byHolder.get(use.key)?.filter(({ span }) => span.path !== from.path)) || [];
-        if (members.some(({ name }) => here.some(({ key }) => key === keyOf(name)))) continue;
+        if (members.some(({ name }) => here.some(({ key }) => key === keyOfName(name)))) continue;
         for (const { span: to, name, family: its } of members) {
-          const isHinted = here.some(({ key }) => key !== use.key && key.startsWith(keyOf(name)));
+          const isHinted = here.some(({ key }) => key !== use.key && key.startsWith(keyOfName(name)));
           const strength = isHinted ? 1 : LINK_WEIGHTS.classNamed / Math.sqrt(members.length);
           if (!family || family === its || use.isString) yield { from, to, line, strength };
         }
@@ -118,14 +119,14 @@ function* calls(spans: readonly RankedSpan[], { index, matcher }: CodeSearch): I
   }
 }
 
-/** Whether one import of a span's file has both the name and the file that it is from. `fileKey` is as `keyOf` gives it. */
+/** Whether one import of a span's file has both the name and the file it is from. `fileKey` is from `keyOfName`. */
 function imports({ lines, outline }: RankedSpan, name: string, fileKey: string): boolean {
   return outline.imports.some(({ startLine, endLine }) =>
     lines
       .slice(startLine, endLine)
       .split(/\n(?=\w)/)
       .map((statement) => statement.match(/[\w$-]+/g) ?? ([] as string[]))
-      .some((words) => words.includes(name) && words.some((word) => keyOf(word) === fileKey)),
+      .some((words) => words.includes(name) && words.some((word) => keyOfName(word) === fileKey)),
   );
 }
 
@@ -136,7 +137,7 @@ function usesInBody(span: RankedSpan): Use[] {
 }
 
 /** A variable is mostly called after its class, or after the end of it: `store` for `DocumentStore`. */
-function isAlike(holder: string, variable: string): boolean {
+function mayBeInstanceOf(holder: string, variable: string): boolean {
   return variable.length > 3 && holder.length > 3 && (holder.endsWith(variable) || variable.endsWith(holder));
 }
 

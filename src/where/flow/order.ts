@@ -36,11 +36,11 @@ export function inOrder(matcher: Matcher, arrivals: Arrivals, links: readonly Fl
   return hops.length > 1 ? hops : [];
 }
 
-/** The call that sends or stores, from the last hop or later in its caller. A value is followed to where it is read. */
+/** After the last hop: its call that sends or stores, else a later one of its caller's, else a read of its value. */
 function linkAfter({ span, arrival }: OrderedHop, links: FlowLink[]): FlowLink | undefined {
   const acts = links.filter(({ from, to, line, toLine }) => {
     const name = to.outline.definitions[to.owner ?? -1]?.name ?? "";
-    // A bare `post(` or `send(` is more likely a library's, and so the act itself.
+    // A bare `post(` or `send(` is more likely a library's, so the flow ends on that line.
     const isBare = partsOf(name).length === 1 && from.lines.slice(line).includes(`${name}(`);
     return toLine === undefined && !isBare && actsOutside(`${name}(`) && !reports(`${name}(`);
   });
@@ -52,7 +52,7 @@ function linkAfter({ span, arrival }: OrderedHop, links: FlowLink[]): FlowLink |
   );
 }
 
-/** People name the start of a flow before its end, in the question and in their guesses. */
+/** The mean position in the query of the terms that some hops have. People name the start of a flow before its end. */
 function placeInQuery(matcher: Matcher, run: OrderedHop[]): number {
   const held = run.flatMap(({ span }) => span.matched.flatMap(({ terms }) => terms));
   const telling = [...new Set(held)].filter((term) => !matcher.hasGuesses || matcher.terms[term]!.guess);

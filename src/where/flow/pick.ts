@@ -10,9 +10,9 @@ import type { Matcher } from "../query/matching.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
 import { CUTOFFS, FLOW_WEIGHTS, TERM_FITS } from "../weights.js";
 import { type FlowLink, groupBy } from "./links.js";
-import { keyOf, workingLinesOf } from "./uses.js";
+import { keyOfName, workingLinesOf } from "./uses.js";
 
-/** Each hop with the link that reaches it, in the order of choosing. A start has none. */
+/** Each hop with the link that reaches it, in the order of choosing. A start, which no hop leads to, has none. */
 export type Arrivals = Map<RankedSpan, FlowLink | undefined>;
 
 /** `covered` is, for each term, the most that a hop so far gives it. */
@@ -28,7 +28,7 @@ type Path = {
 const MOST_HOPS = 12;
 const LONGEST_PATH = 9;
 
-/** The hops are left with the signals for which they were chosen. */
+/** Also adds `newTerms`, `doubt` and `fork` to each hop's measures, so that the receipt shows why it was picked. */
 export function pickHops(matcher: Matcher, spans: readonly RankedSpan[], links: readonly FlowLink[]): Arrivals {
   const worths = worthsOf(matcher, spans);
   const leaving = groupBy(links, ({ from }) => from);
@@ -43,7 +43,7 @@ export function pickHops(matcher: Matcher, spans: readonly RankedSpan[], links: 
     const had = before?.covered ?? covered;
     const now = worths.get(span)!.map((worth, term) => Math.max(worth, had[term]!));
     const newTerms = now.reduce((sum, worth, term) => sum + worth - had[term]!, 0);
-    // A start that a path reaches has been paid for, and is no longer in doubt.
+    // A path may end at a start that was picked earlier. That hop is not charged again, and its `doubt` is refunded.
     const joins = hops.has(span) && before && hops.has(stepsOf(before)[0]!.span);
     const own = hops.has(span)
       ? (joins ? CUTOFFS.join : 0) - FLOW_WEIGHTS.doubt
@@ -107,7 +107,7 @@ function fitsOf(matcher: Matcher, span: RankedSpan): number[] {
     for (const [term, { guess, word }] of matcher.terms.entries()) {
       const hasWords = guess && partsOf(guess.text).every((part) => words.includes(part));
       if (!hasWords && !matcher.termsInName(name).includes(term)) continue;
-      const share = guess ? Math.min(1, word.length / keyOf(name).length) : 1;
+      const share = guess ? Math.min(1, word.length / keyOfName(name).length) : 1;
       add(term, fit * (TERM_FITS.partOfName + (1 - TERM_FITS.partOfName) * share));
     }
   };

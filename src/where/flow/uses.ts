@@ -25,13 +25,13 @@ const ASSIGNS = /^(?::(?=[^:])| ?:?=(?![=>]))/;
 const NEAR_LINES = 2;
 
 /** The same for `max-count`, `maxCount` and `MAX_COUNT`. */
-export function keyOf(name: string): string {
+export function keyOfName(name: string): string {
   return name.toLowerCase().replace(/[^a-z\d]/g, "");
 }
 
 /** What other code calls a span's definition, and the class around it. */
 export function keysOfDefinition({ symbol = "" }: RankedSpan): string[] {
-  return symbol.split(".").slice(-2).map(keyOf);
+  return symbol.split(".").slice(-2).map(keyOfName);
 }
 
 type ReadSpan = { working: Map<number, string>; uses: Use[] };
@@ -73,7 +73,7 @@ function read({ lines, outline, startLine, endLine, owner }: RankedSpan): ReadSp
       for (const each of isString ? new Set([string, string.replace(/.*[.:/](?=.)/, "")]) : [name])
         uses.push({
           text: each,
-          key: keyOf(each),
+          key: keyOfName(each),
           line,
           isCompound: partsOf(each).length > 1,
           isString,
@@ -93,7 +93,7 @@ export function isNearMatch(matcher: Matcher, { matched }: RankedSpan, line: num
   );
 }
 
-/** The guesses of several words, as `keyOf` gives them. One word is the name of too much. */
+/** The guesses of several words, as `keyOfName` gives them. A single word names too many things. */
 export function guessedNames({ terms }: Matcher): string[] {
   return terms.flatMap(({ guess, word }) => (guess && partsOf(guess.text).length > 1 ? [word] : []));
 }

@@ -2,12 +2,12 @@
 import type { Definition, LineRange } from "../../syntax/types.js";
 import { roleOf } from "../files/roles.js";
 import { holdsLine, isCallable } from "../files/symbols.js";
-import { guessedNames, keyOf, usesIn, workingLinesOf } from "../flow/uses.js";
+import { guessedNames, keyOfName, usesIn, workingLinesOf } from "../flow/uses.js";
 import type { IndexedFile } from "../index/code-index.js";
 import type { CodeSearch } from "../query/request.js";
 import type { RankedSpan } from "../rank/ranked-span.js";
 
-/** The files of source that alone define a guessed name. */
+/** For each guessed name that exactly one source file defines, that file. */
 export function filesDefiningGuesses(search: CodeSearch): IndexedFile[] {
   const { index, isInScope } = search;
   return guessedNames(search.matcher).flatMap((key) => {
@@ -30,7 +30,7 @@ export function guessedCallees(
   return guessedNames(search.matcher)
     .filter((name) => called.some(({ key }) => key === name))
     .flatMap((name) => {
-      const parts = spans.filter((span) => !span.isAside && keyOf(functionOf(span)?.name ?? "") === name);
+      const parts = spans.filter((span) => !span.isAside && keyOfName(functionOf(span)?.name ?? "") === name);
       const functions = new Set(parts.map(functionOf));
       if (functions.size !== 1 || shown.some(({ span }) => functions.has(functionOf(span)))) return [];
       const span = parts.sort((a, b) => matchesIn(b).length - matchesIn(a).length)[0]!;

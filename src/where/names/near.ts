@@ -40,7 +40,7 @@ export function notFound(search: CodeSearch, read: readonly RankedFile[], call: 
   return words.length > 0 ? [`not found: ${words.map((word) => abridged(word, 40)).join(", ")}`] : [];
 }
 
-/** The index cannot tell a phrase from its scattered words, so files are read. If they are too many, it stays in doubt. */
+/** The index cannot tell a phrase from its scattered words, so files are read. False if there is too much to read. */
 function isNowhere(
   { index, matcher, workspace, isInScope }: CodeSearch,
   guess: Guess,

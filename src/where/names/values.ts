@@ -7,7 +7,7 @@ import { codeAt, decides } from "../files/code-lines.js";
 import { openFile } from "../files/open-file.js";
 import { roleOf } from "../files/roles.js";
 import { holdsLine, isCallable, isTestCode, ownerAt, symbolOf } from "../files/symbols.js";
-import { keyOf, usesIn } from "../flow/uses.js";
+import { keyOfName, usesIn } from "../flow/uses.js";
 import { shareOf } from "../query/matching.js";
 import type { CodeSearch } from "../query/request.js";
 import { within } from "../rank/matched-lines.js";
@@ -29,7 +29,7 @@ const NUMBER_OR_FLAG = /(?<![\w.])\d|\b(?:true|false)\b/i;
 const LITERAL = new RegExp(`${NUMBER_OR_FLAG.source}|["'\`]|\\benv\\b`, "i");
 const CONSTANT = /^(?:\w+(?:\.|::))*([A-Z]\w+)[,;)]*$/;
 
-/** Spans of one line each. A name that is given more than two values is passed over. */
+/** Spans of one line each. A name with several values, or a setting with more than two, is left out. */
 export async function valuesFor(search: CodeSearch, shown: readonly ShownLines[], call: Call): Promise<RankedSpan[]> {
   const isShown = ({ path, startLine }: RankedSpan) =>
     shown.some((each) => each.span.path === path && holdsLine(each, startLine));
@@ -98,7 +98,7 @@ async function assignmentsOf(search: CodeSearch, wanted: WantedName, call: Call)
       const [, spelled = "", rest = ""] = /^([\w-]+)(.{0,160})$/.exec(text.slice(offset, lines.endOf(line))) ?? [];
       const value = AFTER_NAME.exec(rest)?.[1]?.trim();
       // Only a setting is spelled one way in the code and another where it is set.
-      if (!value || (isSetting ? keyOf(spelled) !== keyOf(name) : spelled !== name)) continue;
+      if (!value || (isSetting ? keyOfName(spelled) !== keyOfName(name) : spelled !== name)) continue;
       const before = text.slice(lines.startOf(line), offset);
       if (before.length > 100 || !BEFORE_NAME.test(before) || /\w$/.test(before) || !saysMore(value, name)) continue;
       const outline = await opened.outline();
@@ -119,5 +119,5 @@ async function assignmentsOf(search: CodeSearch, wanted: WantedName, call: Call)
 
 /** False for `STATUS_SENT = "sent"`, and for what is only passed on. */
 function saysMore(value: string, name: string): boolean {
-  return (LITERAL.test(value) || CONSTANT.test(value)) && !keyOf(name).includes(keyOf(value));
+  return (LITERAL.test(value) || CONSTANT.test(value)) && !keyOfName(name).includes(keyOfName(value));
 }

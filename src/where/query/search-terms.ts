@@ -59,7 +59,7 @@ export function searchTermsOf({ keywords, guesses }: Query, index: CodeIndex): S
   return terms.map((term) => ({ ...term, share: term.share / total }));
 }
 
-/** Where a guess's words may lie apart, more of them than this are no more likely to be the guess. */
+/** Where a file has a guess's words but not as one name, at most this many occurrences count. */
 const MOST_APART = 3;
 
 /** `holders` is about how many files have the guess. */

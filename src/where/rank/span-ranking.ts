@@ -18,7 +18,7 @@ const EMBEDDED_CHARS = 600;
 /** The share of their words that two spans have in common when one repeats the other. */
 const REPEATS_FROM = 0.7;
 
-/** The pieces that hold something of the query, or that the best of those lean on, best first. */
+/** The pieces that hold something of the query, or that the best of those call, best first. */
 export async function rankSpans(search: CodeSearch, files: readonly RankedFile[], call: Call): Promise<RankedSpan[]> {
   const weights = search.matcher.hasGuesses ? GUESSED_SPAN_WEIGHTS : SPAN_WEIGHTS;
   const { spans, withName } = await measuredSpans(search, files, weights, call);
@@ -81,7 +81,7 @@ function hasEvidence({ termMatch, nameTerms, quotedText, leanedOn }: SpanMeasure
 }
 
 /** For spans that share their weights. */
-export function score(spans: readonly RankedSpan[]): void {
+function score(spans: readonly RankedSpan[]): void {
   for (const span of spans) span.score = 0;
   for (const [name, weight] of Object.entries(spans[0]?.weights ?? {}) as [keyof SpanMeasures, number][]) {
     if (weight !== 0) for (const span of spans) span.score += weight * span.measures[name];

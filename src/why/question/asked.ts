@@ -14,13 +14,13 @@ export type Asked = {
 };
 
 /** `text` is a search term, or for a guess what the caller typed. */
-export type WeightedText = { text: string; worth: number };
+type WeightedText = { text: string; worth: number };
 
 /** Which of the words, guesses and parts a text holds, as one bit each. */
 export type Held = readonly [words: number, guesses: number, guessParts: number];
 export const NOTHING_HELD: Held = [0, 0, 0];
 
-/** One for each bit. */
+/** A `Held` has 32 bits for each of its three lists. */
 const MOST_SOUGHT = 32;
 
 export function askedFrom(
@@ -76,7 +76,7 @@ export class AskedMatcher {
     return held;
   }
 
-  /** From 0 to 1 for each of the three: how much of it, by worth, any of the texts holds. */
+  /** From 0 to 1 for the words, the guesses and their parts: how much of each, by worth, any of the texts holds. */
   shares(...held: readonly Held[]): [words: number, guesses: number, guessParts: number] {
     const shareOf = (family: 0 | 1 | 2) => {
       const bits = held.reduce((all, each) => all | each[family], 0);
@@ -93,7 +93,7 @@ export class AskedMatcher {
     return numbersIn(code).some((number) => asked.includes(number));
   }
 
-  /** The three as one number from 0 to 1. */
+  /** The shares of the words, the guesses and their parts as one number from 0 to 1. */
   share(...held: readonly Held[]): number {
     const [words, guesses, parts] = this.shares(...held);
     return this.#guesses.length === 0 ? words : 0.45 * words + 0.35 * guesses + 0.2 * parts;

@@ -6,7 +6,7 @@ import type { AskedMatcher, Held } from "./asked.js";
 
 /** A thread matches as well as this many of its best posts do. */
 const BEST_POSTS = 3;
-/** Where even the best thread has less of what was asked, the others are held against this much. */
+/** A thread's share of the question is divided by the best one's, or by this if even that is less. */
 const WEAKEST_BEST = 0.2;
 const MANY_POSTS = 200;
 

@@ -10,7 +10,7 @@ import { asksRemoval, opensWithRemoval, tellsRemoval } from "./removal.js";
 
 /** The rest are too far behind to be shown, whatever their other features. */
 const MOST_COMPARED = { inPosts: 100, elsewhere: 60 };
-/** Where even the best match has less of what was asked, the others are held against this much. */
+/** A passage's share of the question is divided by the best one's, or by this if even that is less. */
 const WEAKEST_BEST = 0.4;
 
 /** A question has one search for all its stages, so what a text holds is worked out once. */
@@ -27,7 +27,7 @@ export function questionComparer(matcher: AskedMatcher): (passages: readonly Rea
     const sentences = passage.sentences.map(({ text }) => heldBy(text));
     const title = heldBy(passage.title);
     const [added, removed, near] = [heldBy(code?.added), heldBy(code?.removed), heldBy(code?.near)];
-    const [askedInPassage, guessesInPassage, guessPartsInPassage] = matcher.shares(title, ...sentences);
+    const [askedInPassage, guessesInPassage] = matcher.shares(title, ...sentences);
     const [askedWithCode, guessesWithCode] = matcher.shares(title, ...sentences, added, removed, near);
     const share = matcher.share(title, ...sentences);
     const titleTerms = keyTermsOf(passage.title || (passage.sentences[0]?.text ?? ""));
@@ -46,13 +46,11 @@ export function questionComparer(matcher: AskedMatcher): (passages: readonly Rea
       phrase: Math.sqrt(pairs.filter((pair) => said.includes(pair)).length / Math.max(1, pairs.length)),
       guessesInPassage,
       guessesWithCode,
-      guessPartsInPassage,
       // In a small project the first find may have one stray word.
       foundFirst: (facts.foundFirst ?? 0) * Math.sqrt(matcher.share(title, ...sentences, added, removed, near)),
       titleOnTopic: titleTerms.filter(isSought).length / (titleTerms.length + 1),
       reasonOnTopic: Math.max(...sentences.map((held, at) => (chances[at] ?? 0) * Math.sqrt(matcher.share(held)))),
       tellsRemoval: Number(isRemoval && tellsRemoval(opening)),
-      removesAsked: isRemoval ? matcher.share(removed) : 0,
       addsRemoved: isRemoval ? matcher.share(added) : 0,
       presentRemoved: Number(isRemoval && !gathered.commit && !facts.changelog && !facts.decisionRecord),
       titleRemoves: isRemoval && opensWithRemoval(passage.title) ? matcher.share(title) : 0,

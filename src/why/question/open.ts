@@ -34,9 +34,9 @@ export type OpenQuestion = {
 const MOST_COMMITS = 50;
 /** Most answers are commit messages, so their vocabulary counts for more than the files'. */
 const MESSAGES_SHARE = 0.6;
-/** In a project of ten commits, a word in five of them is not yet a common one. */
+/** Added to the number of texts for rarity, so that a word in five of only ten commits does not count as common. */
 const UNSEEN_TEXTS = 100;
-/** A word that the project never uses is as often the asker's own as it is the point of the question. */
+/** The share of its worth that a word keeps if the project never uses it: it may be only the asker's way to say it. */
 const UNKNOWN_SHARE = 0.5;
 
 export async function openQuestion(workspace: Workspace, request: QuestionRequest, call: Call): Promise<OpenQuestion> {

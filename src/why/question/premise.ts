@@ -19,7 +19,7 @@ type Premise = {
 };
 
 const MOST_FILES_READ = 6;
-/** Besides the name and the verb, as in "why was the merge function removed". With more, it left only some one place. */
+/** Words besides the name and the verb: "why was the merge function removed". With more, one use may be meant. */
 const MOST_OTHER_WORDS = 1;
 
 export async function checkPremise(open: OpenQuestion, passages: readonly Scored[]): Promise<Premise> {

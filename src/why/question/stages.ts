@@ -21,7 +21,7 @@ import { likeliestFiles } from "./files.js";
 import { MANY_FOUND, messagesFor, messagesOfFile } from "./messages.js";
 import type { OpenQuestion } from "./open.js";
 
-/** How much each stage reads. An investigation reads the second. */
+/** How much each stage reads. `WIDE` is for an investigation. */
 const USUAL = { commitsAGuess: 4, docs: 12, codeFiles: 16, passages: 20, traced: 3, fileLogs: 2 };
 const WIDE = { commitsAGuess: 12, docs: 40, codeFiles: 50, passages: 40, traced: 8, fileLogs: 5 };
 type Breadth = typeof USUAL;

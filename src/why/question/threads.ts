@@ -119,7 +119,7 @@ async function wholeThreadsOf(
   return posts;
 }
 
-/** Of one text reached twice, the first way stands. */
+/** The posts that hold most of what is asked. A post that is listed twice keeps the facts of its first entry. */
 function bestMatching(posts: readonly Gathered[], matcher: AskedMatcher): Gathered[] {
   return [...new Map(posts.toReversed().map((each) => [keyOf(each), each])).values()]
     .map((each) => {

@@ -2,14 +2,15 @@
 import { isUnfamiliar, LIKELY_REASON } from "../passages/reason.js";
 import type { Ranking, Scored } from "./rank.js";
 
-export type Choice = { reasons: Scored[]; others: Scored[] };
+type Choice = { reasons: Scored[]; others: Scored[] };
 
 const MOST_REASONS = 3;
 const MOST_SHOWN = 5;
-/** With no claim, this many are shown on a slighter chance: the order is then least to be trusted. */
+/** With no claim the order is less sure, so this many of the best need a lower chance to be shown. */
 const FIRST_FEW = 3;
-/** Chances, as the scores give them. */
+/** Beside a claimed passage, another with this chance (see `chanceOf`) is a reason too. */
 const FURTHER_REASON = 0.5;
+/** The least chance for being shown: beside a claim, with no claim, and among the first few with no claim. */
 const WORTH_READING = { besideReason: 0.06, alone: 0.015, amongFirst: 0.003 };
 /** Below this for the best passage, none is worth reading, and the reply says that no reason is recorded. */
 const LEAST_BEST = 0.04;

@@ -1,4 +1,4 @@
-/** From what was gathered to passages with their features: those that lines and questions share, then the subject's own. */
+/** Cuts a gathered text into passages, and gives each the features that do not depend on what was asked. */
 import { type Passage, passagesOf } from "../passages/cut.js";
 import { type ReasonModel, reasonChances } from "../passages/reason.js";
 import type { Gathered } from "../sources/gathered.js";

@@ -16,7 +16,7 @@ export type Weights = {
 export type Measured = { passage: Passage; gathered: Gathered; features: Features };
 export type Scored = Measured & {
   score: number;
-  /** Lesser passages that say the same, or overlap this one. */
+  /** Lower-scoring passages that say the same, or overlap this one. */
   retellings: Measured[];
 };
 
