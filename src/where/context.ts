@@ -37,9 +37,8 @@ export async function findContext(search: CodeSearch, budget: Budget, call: Call
   const framed = files.filter(isNamedWithLine);
   const defining = await readFiles(search, filesDefiningGuesses(search), files, call);
   const parsed = [...new Set([...strongest(files, fileCount, share), ...framed, ...defining])];
-  const found = search.query.asksForChain
-    ? await findChain(search, files, call)
-    : { spans: await rankSpans(search, parsed, call), chain: [], nearby: [] };
+  const flow = search.query.asksForChain ? await findChain(search, files, call) : undefined;
+  const found = flow?.spans.length ? flow : { spans: await rankSpans(search, parsed, call), chain: [], nearby: [] };
   const { spans } = found;
   const scopeChars = budget.isGiven ? budget.tokens * MOST_CHARS_A_TOKEN : SHORT_SCOPE_CHARS;
   return {

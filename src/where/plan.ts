@@ -34,6 +34,7 @@ export type OfferPlan = {
 export type Budget = { tokens: number; isGiven: boolean };
 
 type RankedPlaces = FoundChain & { framed: RankedFile[] };
+type Cutter = ReturnType<typeof cutterFor>;
 type Frame = { span: RankedSpan; line: number };
 
 export async function planOf(search: CodeSearch, found: RankedPlaces, budget: Budget, call: Call): Promise<OfferPlan> {
@@ -44,51 +45,22 @@ export async function planOf(search: CodeSearch, found: RankedPlaces, budget: Bu
   const leastScore = shareOfBest(budget.isGiven ? CUTOFFS.withBudget : short.cutoff);
   const related = spans.filter(({ score }) => score >= leastScore);
   const frames = framesIn(found);
-  const { pointer, text } = cutterFor(search, [
-    ...frames,
-    ...chain.map(({ span, lines }) => ({ span, line: lines[0]! })),
-  ]);
+  const cutter = cutterFor(search, [...frames, ...chain.map(({ span, lines }) => ({ span, line: lines[0]! }))]);
 
+  const { pointer, text } = cutter;
   const first = (search.query.isReport ? undefined : frames[0]?.span) ?? related[0];
   const others = related.filter((span) => span !== first);
 
-  function* needed(): Iterable<Offer> {
-    for (const { span, line } of frames) yield { ...pointer(span, line), reason: "the query names this line" };
-    const ofHop = (offer: Offer) => ({ ...offer, reason: "a hop of the flow" });
-    for (const { span } of chain) yield ofHop(pointer(span));
-    for (const { span, lines } of chain) for (const line of lines) yield ofHop(pointer(span, line));
-    const end = chain.at(-1)?.span;
-    if (end && sizeOf(end.lines, end) <= SIZES.endChars) yield ofHop(text(end, Infinity));
-    if (end) {
-      yield* found.nearby.map(({ span, line }) => pointer(span, line));
-      return yield* furtherLines(search, chain).map(({ span, line }) => ofHop(pointer(span, line)));
-    }
-    if (!first) return;
-    for (const mostChars of [0, SIZES.rivalChars, SIZES.bestChars]) yield text(first, mostChars);
-    if (budget.isGiven) return;
-    const keyLines = text(first, SIZES.bestChars);
-    const parts = wholeFunctionOf(keyLines, spans);
-    const best = parts?.map((span) => text(span, Infinity)) ?? [keyLines];
-    yield* best;
-    const callees = guessedCallees(search, best, spans).slice(0, SIZES.callees);
-    // Every part of a definition has its name, so for a name the other parts are no further answer.
-    const taken = [...(parts || search.query.class === "name" ? [first] : []), ...callees.map(({ span }) => span)];
-    const nextBest = onePerDefinition([...taken, ...others]).slice(taken.length, taken.length + short.pointers);
-    for (const span of nextBest) yield pointer(span);
-    const rivals = nextBest.slice(0, SIZES.rivals).filter(({ score }) => score >= shareOfBest(CUTOFFS.rival));
-    const further = [
-      ...callees.map(({ span, line }) => ({
-        ...text(span, SIZES.calleeChars, line),
-        reason: "a guess that the best lines call",
-      })),
-      ...rivals.map((span) => text(span, SIZES.rivalChars)),
-    ];
-    let room = best.reduce((left, offer) => left - charsOf(offer.span.lines, offer), SIZES.shortChars);
-    for (const offer of further)
-      if ((room -= charsOf(offer.span.lines, offer)) >= 0) yield offer;
-      else if (offer.reason) yield { ...pointer(offer.span), reason: offer.reason };
+  const isRival = ({ score }: RankedSpan) => score >= shareOfBest(CUTOFFS.rival);
+  const shown: Offer[] = [
+    ...frames.map(({ span, line }) => ({ ...pointer(span, line), reason: "the query names this line" })),
+    ...flowOffers(search, found, cutter),
+  ];
+  if (first && chain.length === 0) {
+    shown.push(...[0, SIZES.rivalChars, SIZES.bestChars].map((mostChars) => text(first, mostChars)));
+    const beside = { spans, others, isRival, pointers: short.pointers };
+    if (!budget.isGiven) shown.push(...shortReplyOffers(search, text(first, SIZES.bestChars), beside, cutter));
   }
-  const shown = [...needed()];
   const values = chain.length > 0 || search.query.isReport ? [] : await valuesFor(search, shown, call);
 
   function* offers(): Iterable<Offer> {
@@ -105,6 +77,52 @@ export async function planOf(search: CodeSearch, found: RankedPlaces, budget: Bu
     for (const span of others) yield* [pointer(span), text(span, SIZES.otherChars), text(span, Infinity)];
   }
   return { offers: offers(), chain, leastScore };
+}
+
+/** Each hop's main line first, so that a small budget still shows the whole chain. */
+function flowOffers(search: CodeSearch, { chain, nearby }: FoundChain, { pointer, text }: Cutter): Offer[] {
+  const ofHop = (offer: Offer) => ({ ...offer, reason: "a hop of the flow" });
+  const shortEnd = chain.slice(-1).filter(({ span }) => sizeOf(span.lines, span) <= SIZES.endChars);
+  return [
+    ...chain.map(({ span }) => ofHop(pointer(span))),
+    ...chain.flatMap(({ span, lines }) => lines.map((line) => ofHop(pointer(span, line)))),
+    ...shortEnd.map(({ span }) => ofHop(text(span, Infinity))),
+    ...nearby.map(({ span, line }) => pointer(span, line)),
+    ...furtherLines(search, chain).map(({ span, line }) => ofHop(pointer(span, line))),
+  ];
+}
+
+/** `others` are the next best spans. A rival is one that scores nearly as well as the best. */
+type RunnersUp = {
+  spans: RankedSpan[];
+  others: RankedSpan[];
+  isRival: (span: RankedSpan) => boolean;
+  pointers: number;
+};
+
+/** What a reply with no budget adds to the best span's key lines: the rest of its function, what that calls, and runners-up. */
+function* shortReplyOffers(
+  search: CodeSearch,
+  keyLines: Offer,
+  { spans, others, isRival, pointers }: RunnersUp,
+  { pointer, text }: Cutter,
+): Iterable<Offer> {
+  const parts = wholeFunctionOf(keyLines, spans);
+  const best = parts?.map((span) => text(span, Infinity)) ?? [keyLines];
+  yield* best;
+  const callees = guessedCallees(search, best, spans).slice(0, SIZES.callees);
+  // Every part of a definition has its name, so for a name the other parts are no further answer.
+  const taken = [...(parts || search.query.class === "name" ? [keyLines] : []), ...callees].map(({ span }) => span);
+  const nextBest = onePerDefinition([...taken, ...others]).slice(taken.length, taken.length + pointers);
+  yield* nextBest.map((span) => pointer(span));
+  let room = best.reduce((left, offer) => left - charsOf(offer.span.lines, offer), SIZES.shortChars);
+  const takesRoom = (offer: Offer) => (room -= charsOf(offer.span.lines, offer)) >= 0;
+  for (const { span, line } of callees) {
+    const body = text(span, SIZES.calleeChars, line);
+    yield { ...(takesRoom(body) ? body : pointer(span)), reason: "a guess that the best lines call" };
+  }
+  const rivals = nextBest.slice(0, SIZES.rivals).filter(isRival);
+  yield* rivals.map((span) => text(span, SIZES.rivalChars)).filter(takesRoom);
 }
 
 /** The parts of the function that some lines are in, if it is short and matches beyond them: a reader would open the rest. */

@@ -1,4 +1,4 @@
-/** Every weight of the ranking. A measure runs from 0 to about 1, and its signal is the measure times its weight. */
+/** The weights and cutoffs of the ranking. A measure runs from 0 to about 1, and its signal is the measure times its weight. */
 import type { Signal } from "../evidence/signals.js";
 import type { Role } from "../syntax/roles.js";
 
@@ -216,8 +216,17 @@ export const LINE_WEIGHTS = {
   eachMatch: 0.01,
 };
 
-/** For the lines of a hop, as shares of the query: terms that another line shows, sending or storing, a call of the project's own, any call, an error. */
-export const HOP_LINE_WEIGHTS = { shownTerms: 0.2, acts: 0.15, callsOwn: 0.1, calls: 0.04, fails: -0.1 };
+/** What a line of a hop is worth, beside its share of the query, when it is chosen for the reply. */
+export const HOP_LINE_WEIGHTS = {
+  /** For its terms that another line shows already. */
+  shownTerms: 0.2,
+  /** It sends or stores something. */
+  acts: 0.15,
+  /** It calls a function of the project; it calls anything; it throws. */
+  callsOwn: 0.1,
+  calls: 0.04,
+  fails: -0.1,
+};
 /** For a place beside a chain: its link to a hop, the share of that if the hop calls it, and a file that no hop is in. */
 export const NEARBY_WEIGHTS = { link: 0.6, called: 0.6, otherFile: 0.2 };
 
@@ -238,9 +247,9 @@ export const CUTOFFS = {
   unguessed: 0.55,
   /** Any span, where a budget was given. */
   withBudget: 0.4,
-  /** A score, and no share: what each hop of a flow must earn, for itself or by what it leads to. */
+  /** What each hop costs a path through a flow, in points. A hop that scores less must lead to better ones. */
   hop: 0.85,
-  /** What a path may cost, beyond the doubt that it ends, if it joins two parts of a flow. */
+  /** The points that a path gains by joining two parts of a flow that had no link. */
   join: 1.2,
   /** What a place beside a chain must be worth for a pointer. */
   nearby: 0.85,

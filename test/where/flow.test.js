@@ -190,3 +190,25 @@ test("a class that is named in full is preferred to one whose name only ends so"
   ).selectContext({ query: "how does an item get to the store", terms: ["go_live", "publish", "LiveJob", "put_item"] });
   expect(hopsOf(text)).toEqual(["app/items.rb", "app/commands/publish.rb", "app/live_job.rb"]);
 });
+
+test("symmetric is no metric, and a login is no log", async () => {
+  const { text } = await library(
+    makeFolder({
+      ...PROJECT,
+      "app/api.py": "def open_vault(user):\n    login_user(user)\n    unseal_box(user.box)\n",
+      "app/users.py": "def login_user(user):\n    assert user\n",
+      "app/symmetric.py": "def unseal_box(box):\n    cipher.write(box)\n",
+    }),
+  ).selectContext({ query: "how does a box get from the vault to the cipher", terms: ["open_vault", "unseal_box"] });
+  expect([hopsOf(text), text]).toEqual([
+    ["app/api.py", "app/symmetric.py"],
+    expect.stringContaining("login_user(user)"),
+  ]);
+});
+
+test("a flow's question that only a metric matches still gets that", async () => {
+  const { text } = await library(
+    makeFolder({ ...PROJECT, "app/metrics.py": "def count_parcels(parcel):\n    tally.add(parcel)\n" }),
+  ).selectContext({ query: "how does a parcel get to the tally", terms: ["count_parcels"] });
+  expect(text).toContain("tally.add(parcel)");
+});

@@ -24,6 +24,11 @@ test.each([
     ["set at app/limits.py:1: MOST_TRIES = 5"],
   ],
   [
+    "a number that the name has too",
+    { ...lockOut("S3_TRIES"), "app/limits.py": "S3_TRIES = 3\n" },
+    ["set at app/limits.py:1: S3_TRIES = 3"],
+  ],
+  [
     "a key of a settings file",
     { ...lockOut('config["most_tries"]'), "config/app.yml": "login:\n  most_tries: 5\n" },
     ["set at config/app.yml:2: most_tries: 5"],

@@ -220,6 +220,14 @@ Upload files must be opened in binary mode, in order to avoid the encoding issue
     expect((await ask(repo, "Why do we cache DNS results on disk?")).reasons).toEqual([]);
   });
 
+  test("what was only disabled is still in the code, and that is no false premise", async () => {
+    const code = (isOn) => ({ "src/queue.js": `export const retryQueue = { isOn: ${isOn} };\n` });
+    const message = "Disable retryQueue\n\nIt sent each order twice, because the gateway retries too.";
+    const repo = makeRepo([START, { message: "Add it", files: code(true) }, { message, files: code(false) }]);
+    const report = await ask(repo, "Why was `retryQueue` disabled?");
+    expect([report.status, report.text]).toEqual(["recovered", expect.not.stringContaining("premise")]);
+  });
+
   test("a question about a value that no one explained shows its line, and the commit that set it", async () => {
     const code = (hours) => ({ "src/limits.js": `export const SESSION_TIMEOUT_HOURS = ${hours};\n` });
     const repo = makeRepo([

@@ -9,7 +9,8 @@ const DECISION =
   /\b(?:if|elif|elsif|unless|while|when|case|match|guard|except|catch|rescue|throw|raise|new)\b|[<>=!]=| [<>] /;
 const BRANCH = /^[ \t]*(?:\} )?(?:else )?(?:if|elif|unless|guard|for|while|loop|switch|match|case|when|try)\b/m;
 const LOGS = /\b_?(?:s?log(?:ger|ging)?|console)\??\.\w+\(|\b(?:trace|debug|info|warn|error)!\(/i;
-const REPORTS = /\b(?:throw|raise|Err)\b|(?:error|fail|exception|metric|\b_?log)[\w.]*\(/i;
+const REPORTS =
+  /\b(?:throw|raise|Err)\b|(?:error|fail|exception|\bmetric|\b_?log(?!_?(?:in|out|on|off)(?![a-z])))[\w.]*\(/i;
 const ACT_VERB =
   /\b(?:try)?_?(?:emit|publish|dispatch|send|post|enqueue|deliver|perform|exec|execute|spawn|save|persist|insert|commit|write|upload|redirect)\w*!?\(/i;
 const ACT =

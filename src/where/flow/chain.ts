@@ -78,7 +78,7 @@ function nearbyPlaces(
     .slice(0, SIZES.flowPointers);
 }
 
-const LOGS_OR_METRICS = /metric|telemetry|statsd|\blogg(?:er|ing)\b| _?log(?:_|(?=[A-Z]))/;
+const LOGS_OR_METRICS = /(?<![a-z])(?:metric|telemetry|statsd)|\blogg(?:er|ing)\b| _?log(?:_|(?=[A-Z]))/;
 const STUB = /^\s*pass$|\bNotImplemented/;
 const LONGEST_GETTER_LINES = 8;
 

@@ -119,5 +119,6 @@ async function assignmentsOf(search: CodeSearch, wanted: WantedName, call: Call)
 
 /** False for `STATUS_SENT = "sent"`, and for what is only passed on. */
 function saysMore(value: string, name: string): boolean {
-  return (LITERAL.test(value) || CONSTANT.test(value)) && !keyOfName(name).includes(keyOfName(value));
+  const repeatsName = /[a-z]/i.test(value) && keyOfName(name).includes(keyOfName(value));
+  return (LITERAL.test(value) || CONSTANT.test(value)) && !repeatsName;
 }

@@ -95,10 +95,13 @@ async function verdictFor(open: OpenQuestion, inquiry: Inquiry, threads: Threads
   });
   const tests = verdict.reasons.length > 0 && since.tests ? since.tests : verdict.tests;
   const possible = passages.filter((each) => chanceOf(each) >= POSSIBLE);
-  const hasRivals = !verdict.reasons[0] && !later && possible.some((other) => !areOfOneChange(other, possible[0]!));
+  const hasRivals =
+    !verdict.reasons[0] && !later && !ofNamed && possible.some((other) => !areOfOneChange(other, possible[0]!));
   const candidates = hasRivals ? verdict.evidence.slice(0, possible.length) : [];
   return {
     ...verdict,
+    // A reply that is held back says nothing against the passages that an investigation may find.
+    isVetoed: premise.isFalse || isOutdated,
     tests,
     ...(candidates.length > 1 && { candidates, evidence: verdict.evidence.slice(candidates.length) }),
   };

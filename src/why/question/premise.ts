@@ -9,7 +9,7 @@ import { formatPlace } from "../../workspace/place.js";
 import type { Scored } from "../rank/rank.js";
 import type { FileSet } from "./files.js";
 import type { OpenQuestion } from "./open.js";
-import { asksRemoval, tellsRemoval, tellsRemovalOf } from "./removal.js";
+import { takesAsGone, tellsRemoval, tellsRemovalOf } from "./removal.js";
 
 type Premise = {
   /** The question says that something was removed; the code has it, and nothing that was read says otherwise. */
@@ -30,7 +30,7 @@ export async function checkPremise(open: OpenQuestion, passages: readonly Scored
   const others = wordsOf(question).filter(
     (word) => !tellsRemoval(word) && keyTermsOf(word).some((term) => !own.includes(term)),
   );
-  if (name && asksRemoval(question) && others.length <= MOST_OTHER_WORDS) {
+  if (name && takesAsGone(question) && others.length <= MOST_OTHER_WORDS) {
     const isConfirmed = passages
       .flatMap((each) => [each, ...each.retellings])
       .some(({ passage }) =>

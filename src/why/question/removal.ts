@@ -8,12 +8,18 @@ const ALSO_ENDS = String.raw`replac\w+|switch\w*|stop(?:s|ped)?|disabl\w+|(?:rol
 
 const PAST = /\b(?:was|were|did|has|have|had)\b/i;
 const ASKS = new RegExp(String.raw`\b(?:${REMOVES}|${ALSO_ENDS}|gone|undone)\b`, "i");
+const GONE = new RegExp(String.raw`\b(?:${REMOVES}|gone)\b`, "i");
 const TELLS = new RegExp(String.raw`\b(?:${REMOVES}|${ALSO_ENDS}|instead|in favou?r of)\b`, "i");
 const OPENS = new RegExp(String.raw`^\W*(?:[\w(),./ -]{1,30}: )?(?:${REMOVES})\b`, "i");
 
 /** Not "why is the port dropped", which asks what the code does. */
 export function asksRemoval(question: string): boolean {
   return ASKS.test(question) && (asksOfThePast(question) || /\bno longer|any ?more\b/i.test(question));
+}
+
+/** Not "why was it disabled" or "replaced": what that asks about may well be in the code still. */
+export function takesAsGone(question: string): boolean {
+  return asksRemoval(question) && GONE.test(question);
 }
 
 export function asksOfThePast(question: string): boolean {

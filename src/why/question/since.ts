@@ -63,13 +63,8 @@ export async function sinceWritten(open: OpenQuestion, best: Gathered, call: Cal
     const isSearched = files.index.files.some(({ path }) => path === line.path);
     const isBack = isSearched && (await files.read(line.path, "comment"))?.text.includes(line.text.trim());
     const state = isBack ? "changed" : "removed";
-    return {
-      tests,
-      stillLive: {
-        state,
-        detail: `what ${datedId(commit)} took out of ${line.path} is ${isBack ? "there again" : "still gone"}`,
-      },
-    };
+    const fate = isBack ? "is there again" : isSearched ? "is still gone" : "is gone, and so is a file of that name";
+    return { tests, stillLive: { state, detail: `what ${datedId(commit)} took out of ${line.path} ${fate}` } };
   }
   const written: Target = { path: line.path, line: line.newLine, commit: commit.id };
   const { now, removedBy } = await fateOfCode(history.repository, written, history.tip.id, call);
