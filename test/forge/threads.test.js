@@ -225,6 +225,24 @@ test("a line costs six requests where its pull request has every kind of reply, 
   expect((await library(repo, { offline: false }).investigate(AT)).searched).toContain("issue #7");
 });
 
+test("with requests for one pull request, it is that of the last change to the line", async () => {
+  const repo = makeRepo([
+    { message: "start (#3)", files: { "retry.js": AFTER.replace("* ceiling", "* ceiling * 2") } },
+    { message: "update (#12)", files: { "retry.js": AFTER } },
+  ]);
+  const chat = {
+    comments: ["Fine."],
+    reviews: ["Fine."],
+    codeComments: [{ path: "x.js", hunk: ["+x"], body: "Typo." }],
+  };
+  await onGitHub(repo, [
+    { number: 3, commits: [repo.commits[0]], ...chat },
+    { number: 12, commits: [repo.commits[1]], ...chat },
+  ]);
+  const { searched } = await library(repo, { offline: false }).traceLine(AT);
+  expect(searched.filter((each) => each.startsWith("PR"))).toEqual(["PR #12"]);
+});
+
 test("leads are read as the repository's own host reads them", async () => {
   const message =
     "PAY-123 update for UTF-8 !4\n\nSee https://github.com/a/b/issues/5\nDifferential Revision: https://phab.example/D6";

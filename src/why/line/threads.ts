@@ -53,7 +53,7 @@ export function readThreadsOfCode(
       .filter(({ source, facts }) => source.address.kind === "comment" && facts.commentAbove)
       .map((each) => ({ text: textOf(each), facts: { ...each.facts, comment: 1 } })),
     // Code is often first reviewed, and explained, when it is moved.
-    ...edits.slice(0, MOST_EDITS_FOLLOWED).map(ofEdit),
+    ...latestFirst(edits.slice(0, MOST_EDITS_FOLLOWED)).map(ofEdit),
   ];
   const names = namesIn(lineage.place.text);
   // A long review is mostly about other code.
@@ -71,4 +71,9 @@ export function readThreadsOfCode(
   };
   const isAnswered = () => inquiry.ranking.isClaimed;
   return walkThreads(workspace, { repository: lineage.repository, threads, starts, isAnswered, take }, call);
+}
+
+/** Often only one pull request can be read, and the review of the last change to the logic is the likeliest to explain it. */
+function latestFirst(edits: readonly Edit[]): Edit[] {
+  return edits.toSorted((a, b) => (b.facts.latestEdit ?? 0) - (a.facts.latestEdit ?? 0));
 }
