@@ -59,6 +59,12 @@ export async function traceLineage(workspace: Workspace, target: Target, call: C
   }
 }
 
+/** For a place that we found ourselves. If it is not there, as when its file has just been edited, that is no caller's mistake. */
+export function traceIfThere(workspace: Workspace, target: Target, call: Call): Promise<Lineage | undefined> {
+  const orNone = (error: unknown) => (error instanceof WhereforeError ? undefined : Promise.reject(error));
+  return traceLineage(workspace, target, call).catch(orNone);
+}
+
 /** `first` is the revision that introduced the code, if the walk got there. Its step stays last, whatever the dates say. */
 async function walkBack(
   workspace: Workspace,

@@ -1,5 +1,11 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { expect, test } from "vitest";
+import { Call } from "../../src/evidence/call.js";
+import { searchSpans } from "../../src/where/search.js";
+import { reasonsForSpans } from "../../src/why/line/span-reasons.js";
 import { cli, library } from "../support/doors.js";
+import { workspaceOf } from "../support/internals.js";
 import { makeRepo } from "../support/repo.js";
 
 const REASON = "Randomise the wait so that clients do not all reconnect in the same second.";
@@ -45,4 +51,12 @@ test("a reason that does not fit is a gap, and the code stays", async () => {
   expect(selection.gaps).toMatchObject([
     { kind: "overBudget", detail: expect.stringContaining("reason for retry.js") },
   ]);
+});
+
+test("a file that shrinks between its ranking and its trace has no reason, and is no error", async () => {
+  const repo = repoWith(`Add backoff\n\n${REASON}`, backoff());
+  const workspace = workspaceOf(repo);
+  const spans = await searchSpans(workspace, { query: "backoff" }, new Call());
+  writeFileSync(join(repo.dir, "retry.js"), "export {};\n");
+  expect([...(await reasonsForSpans(workspace, spans, new Call())).values()]).toEqual([[]]);
 });

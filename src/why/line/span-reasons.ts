@@ -3,7 +3,7 @@ import type { Call } from "../../evidence/call.js";
 import { referencesIn } from "../../forge/references.js";
 import type { RankedSpan } from "../../where/search.js";
 import type { Workspace } from "../../workspace/workspace.js";
-import { traceLineage } from "../../lineage/trace.js";
+import { traceIfThere } from "../../lineage/trace.js";
 import type { Lineage } from "../../lineage/types.js";
 import { statedReason } from "../passages/reason.js";
 import type { RankedQuote } from "../verdict.js";
@@ -34,14 +34,14 @@ async function reasonsForSpan(
   { path, startLine, endLine, lines }: RankedSpan,
   call: Call,
 ): Promise<RankedQuote[]> {
-  const lineage = await call.attempt(() => traceLineage(workspace, { path, line: startLine, endLine }, call));
+  const lineage = await call.attempt(() => traceIfThere(workspace, { path, line: startLine, endLine }, call));
   // A file that changed since it was ranked has other lines.
   if (lineage?.place.fileText !== lines.text) return [];
   const ofWhole = await reasonsFor(workspace, lineage, call);
   if (ofWhole.length > 0) return ofWhole;
   // A later edit does not explain the whole span, but it does explain the line that it put there.
   for (const line of linesOfLaterEdits(lineage).slice(0, TRACED_EDITS)) {
-    const edited = await call.attempt(() => traceLineage(workspace, { path, line }, call));
+    const edited = await call.attempt(() => traceIfThere(workspace, { path, line }, call));
     const reasons = edited ? await reasonsFor(workspace, edited, call) : [];
     if (reasons.length > 0) return reasons.map((each) => ({ ...each, role: `${each.role} (${line})` }));
   }

@@ -1,7 +1,7 @@
 /** Where the answer to a question is looked for: the history, the docs, the comments, and the code that it describes. */
 import type { Call } from "../../evidence/call.js";
 import type { Target } from "../../lineage/types.js";
-import { traceLineage } from "../../lineage/trace.js";
+import { traceIfThere } from "../../lineage/trace.js";
 import { commentsOf, withoutComments } from "../../syntax/comments.js";
 import { isAuthoredPath, isDoc, roleOfPath } from "../../syntax/roles.js";
 import { counted } from "../../text/display.js";
@@ -112,7 +112,7 @@ async function throughCode(open: OpenQuestion, breadth: Breadth, call: Call): Pr
     .flatMap((span, place) => describedLine(matcher, span, fewness(place, MANY_FOUND)) ?? [])
     .sort((a, b) => b.match - a.match);
   const traced = described.slice(0, breadth.traced).map(async ({ target, match, text }) => {
-    const lineage = await call.attempt(() => traceLineage(workspace, target, call));
+    const lineage = await call.attempt(() => traceIfThere(workspace, target, call));
     if (!lineage) return [];
     const edits = (await editsAlong(lineage, call)).filter((edit) => edit.traced.changedLogic);
     const comments = (await commentsNow(workspace, lineage)).filter(({ facts }) => !facts.commentNearby);

@@ -1,7 +1,6 @@
 /** Code can be older than its origin: a revert restores it, or it is copied, extracted or joined. The reason may lie there. */
 import { posix } from "node:path";
 import type { Call } from "../../evidence/call.js";
-import { WhereforeError } from "../../evidence/errors.js";
 import { ancestorNamed } from "../../git/ancestors.js";
 import { type Commit, readCommit } from "../../git/commit.js";
 import { linesWithText } from "../../git/worktree/grep.js";
@@ -9,7 +8,7 @@ import { isOutsideWorkspace } from "../../git/repository.js";
 import { commitTitled } from "../../git/log/log-grep.js";
 import { revertedIds, revertedSubject } from "../../git/reverts.js";
 import { committedSource } from "../../git/tree.js";
-import { traceLineage } from "../../lineage/trace.js";
+import { traceIfThere } from "../../lineage/trace.js";
 import type { Lineage, TracedPlace, Target, TracedStep } from "../../lineage/types.js";
 import { roleOfPath } from "../../syntax/roles.js";
 import { Lines } from "../../text/lines.js";
@@ -91,9 +90,7 @@ export async function gatherAt(
   facts: Features,
   call: Call,
 ): Promise<Gathered[]> {
-  // The place was worked out here, so one that cannot be traced is a dead end, and not the caller's mistake.
-  const deadEnd = (error: unknown) => (error instanceof WhereforeError ? undefined : Promise.reject(error));
-  const other = target && (await traceLineage(workspace, target, call).catch(deadEnd));
+  const other = target && (await traceIfThere(workspace, target, call));
   if (!other) return [];
   const edits = (await editsAlong(other, call)).filter(({ traced }) => traced.changedLogic);
   const comments = (await commentsNow(workspace, other)).filter((comment) => comment.facts.commentAbove);
