@@ -8,6 +8,7 @@ const LONG_COMMENT = "// note\n".repeat(4);
 
 test.each([
   ["its type", "fix(http): long headers", {}],
+  ["its type, though it formats something", "fix: formatting long headers", {}],
   ["a closed issue", "Long headers\n\nCloses #12", {}],
   ["a test", "Long headers", TEST],
 ])("a commit is a fix by %s, and with no reason its subject is quoted", async (_, message, others) => {
@@ -21,6 +22,7 @@ test.each([
   ["Long headers", {}],
   ["feat: long headers", TEST],
   ["Fix lint", {}],
+  ["Fix formatting in the parser", {}],
 ])('"%s" is no fix', async (message, others) => {
   expect(await findingsAfter(guardedRepo(message, others), { "parse.js": PLAIN })).toEqual([]);
 });

@@ -24,6 +24,14 @@ test.each([
     ["set at app/limits.py:1: MOST_TRIES = 5"],
   ],
   [
+    "a constant at the end of a condition, with a space after its colon",
+    {
+      "app/login.py": lockOut("MOST_TRIES")["app/login.py"].replaceAll("\n", " \n"),
+      "app/limits.py": "MOST_TRIES = 5\n",
+    },
+    ["set at app/limits.py:1: MOST_TRIES = 5"],
+  ],
+  [
     "a number that the name has too",
     { ...lockOut("S3_TRIES"), "app/limits.py": "S3_TRIES = 3\n" },
     ["set at app/limits.py:1: S3_TRIES = 3"],

@@ -33,7 +33,7 @@ export function commentsIn({ comments }: Outline, { startLine, endLine }: LineRa
 
 function beforeComment(lines: Lines, outline: Outline, line: number): string {
   const [comment] = commentsIn(outline, { startLine: line, endLine: line });
-  return lines.text.slice(lines.startOf(line), comment?.start ?? lines.endOf(line));
+  return lines.text.slice(lines.startOf(line), comment?.start ?? lines.endOf(line)).trimEnd();
 }
 
 /** It tests something, or makes, throws or catches an error. */

@@ -37,9 +37,9 @@ const FAULTS: [Sort, RegExp][] = [
 const CLOSES_ISSUE = /\b(?:close[sd]?|fix(?:e[sd])?|resolve[sd]?):?\s+\S*(?:#|\/issues\/|[A-Z]-)\d+/i;
 /** The issue that such a commit closes is a request. */
 const ADDITION = /^\W*(?:add|implement|introduce|create|support)/i;
-/** What is fixed there is not how the program behaves. */
+/** What is fixed there is not how the program behaves. Formatting that has an object, such as a URL, is behaviour. */
 const COSMETIC = anyOf(
-  "typos?, spelling, grammar, wording, \\w*lint\\w*, rubocop, clippy, flake8, mypy, format(?:ting)?, whitespace, indentation, fix\\w* (?:\\S+ ){0,4}warnings?",
+  "typos?, spelling, grammar, wording, \\w*lint\\w*, rubocop, clippy, flake8, mypy, format(?:ting)?(?! (?!in\\b|of\\b|and\\b|with\\b|issue|error)\\w), whitespace, indentation, fix\\w* (?:\\S+ ){0,4}warnings?",
 );
 const NO_FIX = /^\W*(?:feat|docs?|style|refactor|tests?|ci)\b[^:]{0,40}:/i;
 const TIDYING = anyOf("refactor\\w*, clean ?up, simplif\\w+, renam\\w+, upgrade\\w*, bump\\w*");
